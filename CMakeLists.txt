@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.22)
+project(weft VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
+endif()
+
+# Fused multiply-adds would make results differ between processors.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers -Werror -ffp-contract=off)
+# These follow the optimizer into library code and misfire there, differently in each GCC release.
+# The sanitizers and clang-tidy's analyzer cover the same ground.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_compile_options(-Wno-maybe-uninitialized -Wno-stringop-overflow -Wno-restrict)
+endif()
+
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+# Its CMake target changed name between 0.7 and 0.8; its pkg-config name did not.
+pkg_check_modules(yaml_cpp REQUIRED IMPORTED_TARGET yaml-cpp)
+
+include(cmake/folders.cmake)
+add_subdirectory(src)
+
+option(WEFT_TESTS "Build the tests and benchmarks" ON)
+if(WEFT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

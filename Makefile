@@ -1,0 +1,41 @@
+# Front door to the CMake presets. Every target first installs the packages that it lacks.
+BUILD_PACKAGES := g++ cmake ninja-build ccache pkg-config libcli11-dev libfmt-dev \
+                  libyaml-cpp-dev nlohmann-json3-dev libgtest-dev libgmock-dev
+TEST_PACKAGES := python3-jsonschema python3-yaml
+LINT_PACKAGES := clang-format-22 clang-tidy-22 shellcheck
+JOBS ?= $(shell nproc)
+
+.PHONY: weft configure demo test lint format sanitize clean
+.NOTPARALLEL:
+
+weft: configure
+	cmake --build --preset release --parallel $(JOBS) --target weft
+
+configure:
+	@scripts/install-packages $(BUILD_PACKAGES)
+	@cmake --preset release --log-level=WARNING >/dev/null
+
+demo: weft
+	build/weft plan examples/infiniband-or-roce.yaml -o build/demo
+
+test: configure
+	@scripts/install-packages $(TEST_PACKAGES)
+	cmake --build --preset release --parallel $(JOBS)
+	ctest --preset release --parallel $(JOBS)
+
+lint: configure
+	@scripts/install-packages $(LINT_PACKAGES)
+	scripts/lint
+
+format:
+	@scripts/install-packages clang-format-22
+	find src tests bench \( -name '*.cpp' -o -name '*.h' \) -exec clang-format-22 -i {} +
+
+sanitize:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	cmake --preset sanitize --log-level=WARNING >/dev/null
+	cmake --build --preset sanitize --parallel $(JOBS)
+	ctest --preset sanitize --parallel $(JOBS)
+
+clean:
+	rm -rf build build-sanitize build-threads

@@ -1,0 +1,11 @@
+# Fails if one of FILES includes a project header from outside the folders in VISIBLE.
+cmake_minimum_required(VERSION 3.22)
+foreach(path IN LISTS FILES)
+  file(STRINGS "${path}" includes REGEX "^#include \".*/")
+  foreach(line IN LISTS includes)
+    string(REGEX REPLACE "^#include \"(.*)/[^/]*\".*" "\\1" folder "${line}")
+    if(NOT folder IN_LIST VISIBLE)
+      message(FATAL_ERROR "${path} includes from ${folder}, which its folder does not use")
+    endif()
+  endforeach()
+endforeach()

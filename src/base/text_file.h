@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "base/error.h"
+#include "base/units.h"
+
+namespace weft {
+
+struct TextFile {
+  std::string name;
+  std::string text;
+};
+
+// Turns what editors save into UTF-8 with plain newlines and spaces. It takes UTF-8 and UTF-16,
+// with a byte-order mark or without, and Windows-1252; any line ending; and no-break spaces.
+std::string decode_text(std::string bytes, const Position& at);
+
+// Reads and decodes a file of at most `limit`.
+TextFile read_text_file(const std::filesystem::path& path, Bytes limit);
+
+// Creates missing folders. The file is replaced whole or not at all.
+void write_text_file(const std::filesystem::path& path, std::string_view text);
+
+}  // namespace weft

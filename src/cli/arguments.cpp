@@ -1,0 +1,135 @@
+// The only file that includes CLI11, whose header is slow.
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <ostream>
+
+#include "cli/commands.h"
+#include "report/json.h"
+
+namespace weft::cli {
+namespace {
+
+CLI::App& add_command(CLI::App& app, Request& request, Command command, const std::string& name,
+                      const std::string& summary, const std::string& example) {
+  CLI::App& added = *app.add_subcommand(name, summary);
+  added.footer("Example: weft " + name + " " + example);
+  added.callback([&request, command] { request.command = command; });
+  if (command != Command::init) added.add_flag("--json", request.json, "Print one JSON document");
+  return added;
+}
+
+void add_list(CLI::App& command, const std::string& flag, std::vector<std::string>& values,
+              const std::string& type, const std::string& help) {
+  command.add_option(flag, values, help + "; may be repeated")
+      ->type_name(type)
+      ->allow_extra_args(false);
+}
+
+void add_cluster_options(CLI::App& command, Request& request) {
+  command.add_option("FILE", request.file, "The cluster file")->required();
+  add_list(command, "--fabric", request.options.fabrics, "NAME", "Only this candidate");
+  add_list(command, "--set", request.assignments, "PATH=VALUE", "Change a key of the file");
+}
+
+void add_engine_options(CLI::App& command, Request& request) {
+  command.add_option("--engine", request.engine, "auto, which is packet")
+      ->check(CLI::IsMember({"auto", "packet", "flow"}));
+  command
+      .add_option_function<int>(
+          "--threads", [&request](int threads) { request.options.threads = threads; },
+          "Threads to use; results are the same with any number")
+      ->check(CLI::Range(1, 256));
+  command
+      .add_option("--seed", request.options.seed, "Seed of hashes and random traffic (default 1)")
+      ->check(CLI::Range(std::int64_t{0}, std::int64_t{1} << 53).description(""));
+}
+
+void add_cluster_commands(CLI::App& app, Request& request) {
+  CLI::App& plan = add_command(app, request, Command::plan, "plan",
+                               "Design every candidate, simulate every workload and compare",
+                               "cluster.yaml -o out");
+  CLI::App& design =
+      add_command(app, request, Command::design, "design", "Design every candidate's topology",
+                  "cluster.yaml --set servers.count=256");
+  CLI::App& simulate = add_command(app, request, Command::simulate, "simulate", "Run the workloads",
+                                   "cluster.yaml --fabric ndr --workload gradients");
+  for (CLI::App* command : {&plan, &design, &simulate}) add_cluster_options(*command, request);
+  for (CLI::App* command : {&plan, &design})
+    command->add_option("-o,--output", request.folder, "Write plan.json and cables.csv here")
+        ->type_name("DIR");
+  for (CLI::App* command : {&plan, &simulate}) {
+    add_list(*command, "--workload", request.options.workloads, "NAME", "Only this workload");
+    add_engine_options(*command, request);
+  }
+}
+
+void add_other_commands(CLI::App& app, Request& request) {
+  CLI::App& replay = add_command(app, request, Command::replay, "replay",
+                                 "Run htsim's, HPCC's or SimAI's input files",
+                                 "tree.topo flows.cm --technology roce --set queue_pairs=4");
+  replay.add_option("TOPOLOGY", request.file, "The topology file")->required();
+  replay.add_option("FLOWS", request.traffic, "The flows or workload file")->required();
+  replay.add_option("--technology", request.technology, "infiniband or roce")->required();
+  replay.add_option("--start-unit", request.start_unit, "Of start times in htsim's flows")
+      ->check(CLI::IsMember({"ps", "ns", "us", "ms", "s"}));
+  add_list(replay, "--set", request.assignments, "KEY=VALUE", "Change a mechanism");
+  add_engine_options(replay, request);
+
+  add_command(app, request, Command::init, "init", "Write a commented cluster file", "cluster.yaml")
+      .add_option("FILE", request.file, "A new file; standard output by default");
+  add_command(app, request, Command::schema, "schema", "Print the cluster file's JSON Schema",
+              "> weft.schema.json");
+  CLI::App& catalog =
+      add_command(app, request, Command::catalog, "catalog", "Browse the parts", "sn5600");
+  catalog.add_option("NAME", request.entry, "An entry, or servers, switches, nics or technologies");
+  add_list(catalog, "--catalog", request.catalogs, "FILE", "Your own catalogue file, on top");
+}
+
+InputError usage_error(const CLI::App& app, const CLI::ParseError& error,
+                       const std::string& first) {
+  if (!app.get_subcommands().empty())
+    return {{"weft"},
+            error.what(),
+            "see weft " + app.get_subcommands().front()->get_name() + " --help"};
+  if (first.empty() || first.starts_with('-'))
+    return {{"weft"}, "no command is given", "see weft --help"};
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  return {{"weft"}, "unknown command " + in_quotes(first), suggest(first, names)};
+}
+
+}  // namespace
+
+int run(std::vector<std::string> arguments, std::ostream& out, std::ostream& err) {
+  CLI::App app("Designs the networks of GPU clusters, and simulates them packet by packet.",
+               "weft");
+  app.set_version_flag("--version", "weft " WEFT_VERSION);
+  app.require_subcommand(1);
+  Request request;
+  add_cluster_commands(app, request);
+  add_other_commands(app, request);
+
+  const bool json = std::ranges::find(arguments, "--json") != arguments.end();
+  const std::string first = arguments.empty() ? "" : arguments.front();
+  std::ranges::reverse(arguments);
+  try {
+    try {
+      app.parse(arguments);
+    } catch (const CLI::Success& help) {
+      return app.exit(help, out, err);
+    } catch (const CLI::ParseError& error) {
+      throw usage_error(app, error, first);
+    }
+    const int code = carry_out(request, out, err);
+    if (!out.flush())
+      throw InputError({"weft"}, "cannot write the output", "check the disk or pipe");
+    return code;
+  } catch (const InputError& error) {
+    err << error.what() << '\n';
+    if (json) out << report::error_json(error);
+    return usage_exit_code;
+  }
+}
+
+}  // namespace weft::cli

@@ -1,0 +1,106 @@
+#include "cli/commands.h"
+
+#include <algorithm>
+#include <ostream>
+
+#include "base/yaml.h"
+#include "cluster/file_shape.h"
+#include "cluster/read.h"
+#include "export/cable_table.h"
+#include "report/json.h"
+#include "report/terminal.h"
+#include "study/replay.h"
+
+namespace weft::cli {
+namespace {
+
+constexpr Bytes largest_replay_file = mebibytes(1024);
+
+int exit_code_for(const study::Plan& plan) {
+  if (has_error(plan.findings)) return findings_exit_code;
+  return std::ranges::all_of(plan.runs, &study::Run::finished) ? 0 : incomplete_exit_code;
+}
+
+study::Plan study_cluster(const Request& request) {
+  const cluster::Cluster cluster = cluster::read_file(request.file, request.assignments);
+  if (request.command == Command::simulate && cluster.workloads.empty())
+    throw InputError(
+        {request.file}, "there is nothing to simulate",
+        "add one, like workloads: {gradients: {collective: all-reduce, size: 64 MiB}}");
+  study::Plan plan = study::design_candidates(cluster, request.options);
+  if (request.command != Command::design) study::run_workloads(cluster, request.options, plan);
+  return plan;
+}
+
+study::Plan study_replay(const Request& request) {
+  std::optional<Duration> unit;
+  if (!request.start_unit.empty())
+    unit = Duration{parse_quantity("1" + request.start_unit, Dimension::time, {"--start-unit"})};
+  return study::replay({read_text_file(request.file, largest_replay_file),
+                        read_text_file(request.traffic, largest_replay_file), request.technology,
+                        request.assignments, unit},
+                       request.options);
+}
+
+void write_folder(const study::Plan& plan, const std::filesystem::path& folder) {
+  for (const study::Candidate& candidate : plan.candidates)
+    if (!candidate.parts.empty())
+      write_text_file(folder / candidate.name / "cables.csv", exports::cable_table(candidate));
+  write_text_file(folder / "plan.json", report::plan_json(plan, true));
+}
+
+// The results are shown first, so that a folder that cannot be written does not lose them.
+int run_study(const Request& request, std::ostream& out, std::ostream& err) {
+  if (request.engine == "flow")
+    throw InputError({"--engine"}, "this version of weft has no flow engine", "use packet or auto");
+  const study::Plan plan =
+      request.command == Command::replay ? study_replay(request) : study_cluster(request);
+  const bool designs = request.command == Command::plan || request.command == Command::design;
+  out << (request.json ? report::plan_json(plan, designs) : report::plan_text(plan, designs))
+      << std::flush;
+  if (request.folder.empty()) return exit_code_for(plan);
+  try {
+    write_folder(plan, request.folder);
+  } catch (const InputError& error) {
+    err << error.what() << '\n';
+    return usage_exit_code;
+  }
+  err << "Wrote plan.json and each fabric's cables.csv in " << request.folder << '\n';
+  return exit_code_for(plan);
+}
+
+void show_catalog(const Request& request, std::ostream& out) {
+  std::vector<Node> files;
+  files.reserve(request.catalogs.size());
+  for (const std::string& path : request.catalogs) files.push_back(read_yaml(path));
+  catalog::Catalog catalog = catalog::load(files);
+  if (!request.entry.empty()) catalog = catalog::narrow(std::move(catalog), request.entry);
+  out << (request.json ? report::catalog_json(catalog) : report::catalog_text(catalog));
+}
+
+void write_starter(const std::string& path, std::ostream& out, std::ostream& err) {
+  if (path.empty()) {
+    out << cluster::starter_file();
+    return;
+  }
+  if (std::error_code error; std::filesystem::exists(std::filesystem::symlink_status(path, error)))
+    throw InputError({path}, "the file exists", "choose another name, or remove it first");
+  write_text_file(path, cluster::starter_file());
+  err << "Wrote " << path << ". Next: weft plan " << path << '\n';
+}
+
+}  // namespace
+
+int carry_out(const Request& request, std::ostream& out, std::ostream& err) {
+  if (request.command == Command::init)
+    write_starter(request.file, out, err);
+  else if (request.command == Command::schema)
+    out << report::json_schema(cluster::file_shape(), "weft cluster file");
+  else if (request.command == Command::catalog)
+    show_catalog(request, out);
+  else
+    return run_study(request, out, err);
+  return 0;
+}
+
+}  // namespace weft::cli

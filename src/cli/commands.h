@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+#include "study/plan.h"
+
+namespace weft::cli {
+
+enum class Command : std::uint8_t { plan, design, simulate, replay, init, schema, catalog };
+
+struct Request {
+  Command command = Command::plan;
+  std::string file{};     // A cluster file, or the topology to replay.
+  std::string traffic{};  // To replay.
+  std::string folder{};
+  std::string technology{};
+  std::string start_unit{};
+  std::string engine = "auto";
+  std::string entry{};  // Of the catalogue.
+  std::vector<std::string> catalogs{};
+  std::vector<std::string> assignments{};
+  study::Options options{};
+  bool json = false;
+};
+
+inline constexpr int findings_exit_code = 1;
+inline constexpr int usage_exit_code = 2;
+inline constexpr int incomplete_exit_code = 3;
+
+// Results go to `out` and remarks to `err`. Returns the exit code.
+int carry_out(const Request& request, std::ostream& out, std::ostream& err);
+
+// The whole program, but for its first argument.
+int run(std::vector<std::string> arguments, std::ostream& out, std::ostream& err);
+
+}  // namespace weft::cli

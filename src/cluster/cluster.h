@@ -1,0 +1,120 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/error.h"
+#include "base/finding.h"
+#include "base/shape.h"
+#include "catalog/parts.h"
+#include "mechanism/settings.h"
+
+// A cluster file, validated and with its catalogue names resolved.
+namespace weft::cluster {
+
+inline constexpr int format_version = 1;
+inline constexpr int most_gpus = 1 << 20;
+
+struct Group {
+  std::string name;
+  catalog::Server server;
+  catalog::Nic nic;
+  int count = 0;
+
+  [[nodiscard]] int gpus() const { return count * server.gpus; }
+};
+
+enum class Topology : std::uint8_t { rail_optimized, fat_tree, rail_only };
+inline constexpr Names<Topology, 3> topology_names{{"rail-optimized", "fat-tree", "rail-only"}};
+
+// Counts that the user fixed. Switches are counted over all planes.
+struct Pins {
+  std::optional<int> leaves{};
+  std::optional<int> spines{};
+  std::optional<int> cores{};
+  std::optional<int> uplinks{};  // Of each leaf.
+  std::optional<int> tiers{};
+};
+
+struct Layout {
+  std::optional<int> unit_servers{};  // Servers whose NICs of one rail share a leaf.
+  std::optional<int> pod_servers{};   // Servers that share spines; more than a pod takes cores.
+  bool spines_per_rail = false;       // With cores, each rail of a pod has its own spines.
+};
+
+struct FabricSpec {
+  std::vector<std::size_t> serves{};  // Positions in Cluster::groups.
+  catalog::Technology technology{};
+  std::vector<catalog::Switch> switch_choices{};  // The preset's, where the file names no switch.
+  std::optional<std::array<catalog::Switch, 3>> switches{};  // Leaf, spine, core.
+  std::optional<Rate> speed{};
+  std::optional<Rate> uplink_speed{};
+  Topology topology = Topology::rail_optimized;
+  std::array<double, 2> oversubscription{1, 1};  // At the leaves, at the spines.
+  int planes = 1;
+  int managers = 0;
+  bool sharp = false;
+  Pins pins{};
+  Layout layout{};
+  mechanism::Settings mechanisms{};
+};
+
+// One way to build the compute network: fabrics side by side, which together serve every group.
+struct Candidate {
+  std::string name;
+  std::vector<FabricSpec> fabrics{};
+};
+
+enum class Operation : std::uint8_t {
+  all_reduce,
+  all_gather,
+  reduce_scatter,
+  all_to_all,
+  broadcast,
+  send_recv,
+};
+inline constexpr Names<Operation, 6> operation_names{
+    {"all-reduce", "all-gather", "reduce-scatter", "all-to-all", "broadcast", "send-recv"}};
+
+enum class Pattern : std::uint8_t { permutation, incast, all_to_all };
+inline constexpr Names<Pattern, 3> pattern_names{{"permutation", "incast", "all-to-all"}};
+
+struct Collective {
+  Operation operation = Operation::all_reduce;
+  Bytes size{};  // As nccl-tests counts it.
+  bool pxn = true;
+};
+
+struct Traffic {
+  Pattern pattern = Pattern::permutation;
+  Bytes size{};  // Of each transfer.
+  std::optional<int> senders{};
+  bool same_rail = false;
+};
+
+// A workload of the file format that this version has no model for.
+struct Unmodelled {
+  std::string what;
+};
+
+struct Workload {
+  std::string name;
+  std::variant<Collective, Traffic, Unmodelled> work{};
+  std::vector<int> gpus_of_group{};  // Taken from each group's first server up.
+  std::optional<int> gpus_per_server{};
+};
+
+struct Cluster {
+  std::string name;
+  std::vector<Group> groups{};
+  std::vector<Candidate> candidates{};
+  std::optional<std::string> chosen{};
+  std::vector<Workload> workloads{};
+  Findings findings{};
+};
+
+}  // namespace weft::cluster

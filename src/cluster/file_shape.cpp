@@ -1,0 +1,109 @@
+#include "cluster/file_shape.h"
+
+#include "cluster/cluster.h"
+
+namespace weft::cluster {
+namespace {
+
+using namespace shapes;
+
+Shape count() { return integer(1, most_gpus); }
+
+Shape one_or_list(const Shape& item) { return either({item, list(item)}); }
+
+Shape group_shape() {
+  return record({
+      required("model", name(), "a server from `weft catalog`"),
+      field("name", name(), "the group's name; its model by default"),
+      field("count", count(), "servers; in a rack-scale system, trays"),
+      field("racks", count(), "racks of a rack-scale system"),
+      field("gpus", count(), "GPUs"),
+      field("nic", name(), "replaces the model's compute NIC"),
+  });
+}
+
+Shape layout_shape() {
+  return record({
+      field("unit_servers", count(), "servers whose NICs of one rail share a leaf"),
+      field("pod_servers", count(), "servers that share spines; a second pod adds the core tier"),
+      field("spines_per_rail", flag(), "with cores, each rail of a pod has its own spines"),
+  });
+}
+
+Shape fabric_shape() {
+  const Shape ratio = number(1.0 / 16, 1024);
+  std::vector<Shape> fields{
+      required("technology", name(), "infiniband, roce, spectrum-x, ultra-ethernet or tcp"),
+      field("serves", one_or_list(name()), "the groups on this fabric; all by default"),
+      field("switch",
+            either({name(), list(name(), 3),
+                    record({required("leaf", name(), "the leaves' model"),
+                            field("spine", name(), "the spines' model; the leaves' by default"),
+                            field("core", name(), "the cores' model; the spines' by default")})}),
+            "a switch from `weft catalog`, or one for each tier"),
+      field("speed", speed(), "of one host link; by default the fastest that all parts run"),
+      field("uplink_speed", speed(), "of links between switches; `speed` by default"),
+      field("topology", choice(topology_names), "rail-optimized by default"),
+      field("oversubscription",
+            either({ratio, list(ratio, 2),
+                    record({field("leaf", ratio, "at the leaves"),
+                            field("spine", ratio, "at the spines, below cores")})}),
+            "bandwidth down over bandwidth up, like 2 or 2:1; at the leaves, or for each tier"),
+      field("planes", integer(1, 16), "independent copies of the switching; each NIC joins all"),
+      field("managers", integer(1, 64), "fabric managers, each with a link to every plane"),
+      field("leaves", count(), "pins the number of leaves, over all planes"),
+      field("spines", count(), "pins the number of spines, over all planes"),
+      field("cores", count(), "pins the number of cores, over all planes"),
+      field("uplinks", integer(1, 4096), "pins the number of uplinks of each leaf"),
+      field("tiers", integer(1, 3), "pins the number of tiers"),
+      field("layout", layout_shape(), "how servers are grouped under leaves and spines"),
+      field("sharp", flag(), "in-network reduction; accepted, but not simulated"),
+  };
+  for (Shape& key : mechanism::fields()) fields.push_back(std::move(key));
+  return record(std::move(fields));
+}
+
+Shape workload_shape() {
+  Shape traffic = choice(pattern_names);
+  traffic.choices.emplace_back("ping-pong");
+  const std::string unmodelled = "accepted, but not simulated";
+  return record({
+      field("collective", choice(operation_names), "a collective over GPUs"),
+      field("traffic", traffic, "plain transfers between NICs"),
+      field("size", size(Bytes{1}, mebibytes(1 << 20)),
+            "a collective's size as nccl-tests counts it, or the size of each transfer"),
+      field("algorithm", choice({"ring", "tree", "nvls", "nvls-tree", "sharp"}),
+            "only ring is simulated"),
+      field("pxn", flag(), "an all-to-all changes rail over NVLink, as NCCL does; on by default"),
+      field("senders", count(), "NICs that send in an incast; all the others by default"),
+      field("same_rail", flag(), "traffic runs within each rail"),
+      field("group", name(), "the group of servers to run on; all by default"),
+      field("gpus", count(), "GPUs to run on, from the first server up; all by default"),
+      field("gpus_per_server", integer(1, 64), "GPUs to use in each server; all by default"),
+      field("training", anything(), unmodelled),
+      field("inference", anything(), unmodelled),
+      field("storage", anything(), unmodelled),
+      field("trace", anything(), unmodelled),
+  });
+}
+
+}  // namespace
+
+Shape file_shape() {
+  std::vector<Shape> fields{
+      required("weft", integer(1, format_version), "the format's version"),
+      field("name", text(), "the cluster's name; the file's by default"),
+      required("servers", one_or_list(group_shape()),
+               "a model and a count, like {model: dgx-b200, count: 128}, or a list of such groups"),
+      required("fabrics", table(one_or_list(fabric_shape())),
+               "candidates for the compute network, like {ndr: {technology: infiniband}}"),
+      field("chosen", name(), "the candidate that is to be built"),
+      field("workloads", table(workload_shape()), "what to simulate on every candidate"),
+      field("catalog", one_or_list(text()), "your own catalogue files, relative to this one"),
+  };
+  for (const std::string_view key : unused_keys)
+    fields.push_back(field(std::string(key), anything(), "accepted, but not used"));
+  return record(std::move(fields));
+}
+
+}  // namespace weft::cluster

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/node.h"
+#include "cluster/cluster.h"
+
+namespace weft::cluster {
+
+// `path` gives the default name, and the folder that other files are relative to.
+Cluster read(const Node& root, const std::filesystem::path& path);
+
+// Reads a file and applies each `--set PATH=VALUE` to it.
+Cluster read_file(const std::filesystem::path& path, const std::vector<std::string>& assignments);
+
+// The commented file that `weft init` writes.
+std::string starter_file();
+
+}  // namespace weft::cluster

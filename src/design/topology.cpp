@@ -1,0 +1,132 @@
+#include "design/topology.h"
+
+#include <fmt/core.h>
+
+#include <tuple>
+
+#include "base/words.h"
+#include "design/island.h"
+#include "design/wiring.h"
+
+namespace weft::design {
+namespace {
+
+using cluster::FabricSpec;
+using cluster::Topology;
+
+// The fabric's servers, in sets with the same number of NICs.
+std::vector<Alike> sort_servers(const fabric::Fabric& fabric) {
+  std::vector<Alike> sets;
+  for (std::uint32_t server = 0; server < fabric.devices.size(); ++server) {
+    const int rails = fabric.groups[fabric.devices[server].model].server.nics;
+    auto set = std::ranges::find(sets, rails, &Alike::rails);
+    if (set == sets.end()) set = sets.insert(set, {.rails = rails});
+    set->servers.push_back(server);
+  }
+  return sets;
+}
+
+// Rails [first, first + count) of every server that has them.
+std::vector<Alike> only_rails(const std::vector<Alike>& sets, int first, int count) {
+  std::vector<Alike> part;
+  for (const Alike& set : sets) {
+    const int rails = std::min(count, set.rails - first);
+    if (rails <= 0) continue;
+    auto same = std::ranges::find(part, rails, &Alike::rails);
+    if (same == part.end()) same = part.insert(same, {{}, first, rails});
+    same->servers.insert(same->servers.end(), set.servers.begin(), set.servers.end());
+  }
+  return part;
+}
+
+// In a rail-only fabric, several rails are one island only if they fit one switch.
+int rails_per_island(const FabricSpec& spec, const Brief& brief, int servers, int rails) {
+  const cluster::Pins& pins = spec.pins;
+  if (spec.topology != Topology::rail_only) return rails;
+  if (pins.spines || pins.cores || pins.uplinks || pins.tiers.value_or(1) > 1) return 1;
+  if (pins.leaves) return divide_up(rails * spec.planes, std::max(*pins.leaves, spec.planes));
+  if (spec.layout.unit_servers.value_or(servers) < servers) return 1;
+  const Faceplate leaf = brief.hardware.leaf();
+  const int for_managers = std::max(0, spec.managers - leaf.manager_ports);
+  return std::max(1, (leaf.radix() - for_managers) / servers);
+}
+
+bool share_pins(cluster::Pins& pins, int networks, Remarks& remarks) {
+  for (const auto& [pin, name] :
+       {std::pair{&pins.leaves, "leaves"}, {&pins.spines, "spines"}, {&pins.cores, "cores"}}) {
+    if (!*pin) continue;
+    if (**pin % networks != 0)
+      remarks.refuse("pins-infeasible",
+                     fmt::format("{} {} cannot be shared evenly by {} separate planes or rails",
+                                 **pin, name, networks),
+                     fmt::format("pin a multiple of {}", networks));
+    **pin /= networks;
+  }
+  return !has_error(remarks.findings);
+}
+
+void remark_on_meshes(const Island& island, Remarks& remarks) {
+  for (const auto& [mesh, lower, upper] : {std::tuple{island.upper.to_spines, "leaf", "spines"},
+                                           {island.upper.to_cores, "spine", "cores"}})
+    if (!mesh.even())
+      remarks.add(Severity::warning, "uneven-uplinks",
+                  fmt::format("each {}'s {} uplinks do not divide among {} {}", lower, mesh.uplinks,
+                              mesh.uppers, upper),
+                  fmt::format("pin a number of {} that divides the uplinks", upper));
+}
+
+void remark_on_design(const FabricSpec& spec, const Design& design, std::size_t islands,
+                      Remarks& remarks) {
+  const bool has_cores = design.census.tiers() == 3;
+  const double asked =
+      std::max({1.0, spec.oversubscription[0],
+                spec.oversubscription[0] * (has_cores ? spec.oversubscription[1] : 1)});
+  if (design.census.oversubscription > asked * (1 + 1e-6))
+    remarks.add(Severity::warning, "oversubscribed",
+                fmt::format("the pinned counts give {:.3g}:1, not the {:.3g}:1 asked for",
+                            design.census.oversubscription, asked),
+                "pin more switches, or set 'oversubscription' to accept it");
+  if (islands > 1)
+    remarks.add(Severity::warning, "rails-apart",
+                fmt::format("the rails form {} separate networks, and NICs in different ones "
+                            "cannot reach each other",
+                            islands),
+                "make sure that every job changes rail inside the server, as NCCL's PXN does");
+}
+
+}  // namespace
+
+std::optional<Design> design_fabric(const FabricSpec& spec,
+                                    const std::vector<cluster::Group>& groups,
+                                    const std::string& prefix, Remarks& remarks) {
+  const std::optional<Hardware> hardware = choose_hardware(spec, groups, remarks);
+  if (!hardware) return std::nullopt;
+  Design design{*hardware, with_servers(spec, groups)};
+  Brief brief{*hardware,
+              spec.pins,
+              spec.layout,
+              spec.oversubscription,
+              spec.topology != Topology::fat_tree,
+              spec.managers};
+
+  const std::vector<Alike> sets = sort_servers(design.fabric);
+  const int rails = std::ranges::max_element(sets, {}, &Alike::rails)->rails;
+  const int step =
+      rails_per_island(spec, brief, static_cast<int>(design.fabric.devices.size()), rails);
+  if (!share_pins(brief.pins, divide_up(rails, step) * spec.planes, remarks)) return std::nullopt;
+
+  std::vector<Island> islands;
+  for (int rail = 0; rail < rails; rail += step) {
+    std::optional<Island> island = lay_out_island(only_rails(sets, rail, step), brief, remarks);
+    if (!island) return std::nullopt;
+    if (spec.topology == Topology::rail_only) island->rail = rail;
+    remark_on_meshes(*island, remarks);
+    islands.push_back(std::move(*island));
+  }
+  wire(design.fabric, islands, brief, prefix);
+  design.census = take_census(design.fabric);
+  remark_on_design(spec, design, islands.size(), remarks);
+  return design;
+}
+
+}  // namespace weft::design

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "base/units.h"
+#include "mechanism/settings.h"
+
+// How a switch's buffer is divided so that flow control loses nothing.
+namespace weft::lossless {
+
+struct Ingress {
+  Rate speed{};
+  Duration delay{};  // Of its link, one way.
+};
+
+// For each lane of one port.
+struct PortBuffer {
+  Bytes headroom{};
+  Bytes headroom_needed{};
+  Bytes credits{};
+};
+
+struct SwitchBuffer {
+  Bytes shared{};  // What is left after headroom.
+  std::vector<PortBuffer> ports{};
+};
+
+// What can still arrive once a switch decides to pause a port.
+Bytes headroom_needed(const Ingress& port, Duration pipeline, Bytes largest_packet);
+
+// If the headroom does not fit, the ports with the most get less than they need.
+SwitchBuffer divide_buffer(Bytes buffer, const std::vector<Ingress>& ports, Duration pipeline,
+                           const mechanism::Settings& settings);
+
+}  // namespace weft::lossless

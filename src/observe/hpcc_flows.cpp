@@ -1,0 +1,35 @@
+// HPCC's flows: a count, then source, destination, priority, port, bytes and start in seconds.
+// ConWeave's have no port.
+
+#include <fmt/core.h>
+
+#include "observe/readers.h"
+
+namespace weft::observe {
+
+FlowList read_hpcc_flows(const TextFile& file, const Topology& topology, Findings& findings) {
+  Lines lines(file);
+  lines.expect("the count");
+  if (lines.size() != 1)
+    throw InputError(lines.at(1), "the first line of HPCC's flows is their count alone",
+                     "give the topology first, then the flows");
+  FlowList list;
+  std::size_t columns = 0;
+  for (std::int64_t left = lines.integer(0, "the number of flows", 1, 1 << 30); left > 0; --left) {
+    lines.expect("all the flows that it counts");
+    if (columns == 0) columns = lines.size() == 5 ? 5 : 6;
+    if (lines.size() != columns)
+      throw InputError(lines.at(),
+                       fmt::format("the flow has {} values, not {}", lines.size(), columns),
+                       "give source, destination, priority, port, bytes and start");
+    list.flows.push_back({gpu_named(lines, lines.word(0), topology),
+                          gpu_named(lines, lines.word(1), topology),
+                          Bytes{lines.integer(columns - 2, "the size", 1, largest_flow.count)},
+                          time_in(lines, columns - 1, std::chrono::seconds{1}),
+                          static_cast<int>(lines.integer(2, "the priority", 0, 7))});
+  }
+  note_lines_past_count(lines, "flow", findings);
+  return list;
+}
+
+}  // namespace weft::observe

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+
+#include "base/finding.h"
+
+// What the JSON writers share. The library's header is slow, so only they include this.
+namespace weft::report {
+
+using Json = nlohmann::ordered_json;
+
+inline std::string dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+// Every document starts with the version and ends with the findings.
+inline std::string document(const Json& body, const Findings& findings) {
+  Json json{{"weft", 1}};
+  json.update(body);
+  json["findings"] = Json::array();
+  for (const Finding& finding : findings)
+    json["findings"].push_back({{"code", finding.code},
+                                {"severity", name_of(finding.severity)},
+                                {"subject", finding.subject},
+                                {"message", finding.message},
+                                {"remedy", finding.remedy}});
+  return dump(json);
+}
+
+template <typename Value, typename Convert = std::identity>
+Json or_null(const std::optional<Value>& value, Convert convert = {}) {
+  return value ? Json(std::invoke(convert, *value)) : Json(nullptr);
+}
+
+}  // namespace weft::report

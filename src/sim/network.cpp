@@ -1,0 +1,205 @@
+#include "sim/network.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/words.h"
+
+namespace weft::sim {
+namespace {
+
+using namespace std::chrono_literals;
+using fabric::Device;
+using fabric::DeviceId;
+using fabric::Role;
+
+// For a user's parts that leave these out. They are those of the built-in Ethernet parts.
+constexpr Duration assumed_switch_latency = 750ns;
+constexpr Duration assumed_nic_latency = 1150ns;
+constexpr Bytes assumed_buffer = mebibytes(64);
+
+// The engine's window is the shortest delay, so that cannot be nothing.
+constexpr Duration shortest_delay = 1ns;
+
+class Builder {
+ public:
+  Builder(const fabric::Fabric& fabric, const mechanism::Settings& settings)
+      : fabric_(fabric),
+        network_{&fabric, settings},
+        first_nic_(fabric.devices.size()),
+        node_of_(fabric.devices.size()) {}
+
+  Network build() && {
+    for (std::size_t index = 0; index < fabric_.devices.size(); ++index)
+      if (fabric_.devices[index].role == Role::server) add_server(DeviceId{index});
+    network_.hosts = network_.nodes.size();
+    for (std::size_t index = 0; index < fabric_.devices.size(); ++index)
+      if (is_switch(fabric_.devices[index].role)) add_switch(DeviceId{index});
+    for (const fabric::Link& link : fabric_.links)
+      if (fabric_.devices[link.a.device].role != Role::manager) add_link(link);
+    for (const Nic& nic : network_.nics) limit_by_pcie(nic);
+    for (std::size_t index = 0; index < fabric_.devices.size(); ++index)
+      if (is_switch(fabric_.devices[index].role)) divide_buffer(DeviceId{index});
+    report_headroom();
+    return std::move(network_);
+  }
+
+ private:
+  template <typename Value>
+  Value known_or(const std::optional<Value>& set, const std::optional<Value>& listed, Value assumed,
+                 const catalog::Entry& part, std::string_view key) {
+    if (set || listed) return set ? *set : *listed;
+    add_once(network_.findings,
+             {Severity::unknown, "figure-assumed", "",
+              fmt::format("the catalogue has no {} for {}; the simulation assumes {}", key,
+                          part.name, to_string(assumed)),
+              fmt::format("add '{}' to its entry", key)});
+    return assumed;
+  }
+
+  void add_server(DeviceId id) {
+    const Device& device = fabric_.devices[id];
+    const fabric::Group& group = fabric_.groups[device.model];
+    const std::optional<catalog::ScaleUp>& link = group.server.scale_up;
+    const Duration latency = known_or(network_.settings.nic_latency, group.nic.latency,
+                                      assumed_nic_latency, group.nic, "latency");
+    if (network_.nodes.empty() || device.domain != last_domain_) {
+      Node& host = network_.nodes.emplace_back(Node{.first_gpu = GpuId{network_.gpus.size()}});
+      if (link) {
+        host.scale_up_rate = Rate{static_cast<std::int64_t>(
+            static_cast<double>(link->bandwidth.bits_per_second) * link->efficiency)};
+        host.scale_up_latency = link->latency;
+      }
+    }
+    last_domain_ = device.domain;
+    node_of_[id] = NodeId{network_.nodes.size() - 1};
+    network_.nodes.back().gpus += group.server.gpus;
+    first_nic_[id] = NicId{network_.nics.size()};
+    for (int gpu = 0; gpu < group.server.gpus; ++gpu)
+      network_.gpus.push_back(
+          {NicId{network_.nics.size() + gpu * group.server.nics / group.server.gpus}, id, gpu});
+    for (int nic = 0; nic < group.server.nics; ++nic)
+      network_.nics.push_back({node_of_[id], nic, latency});
+  }
+
+  void add_switch(DeviceId id) {
+    const catalog::Switch& model = fabric_.switch_models[fabric_.devices[id].model];
+    const mechanism::Settings& settings = network_.settings;
+    node_of_[id] = NodeId{network_.nodes.size()};
+    network_.nodes.push_back({.latency = known_or(settings.switch_latency, model.latency,
+                                                  assumed_switch_latency, model, "latency"),
+                              .cut_through = settings.switching.value_or(model.switching) ==
+                                             mechanism::Switching::cut_through});
+  }
+
+  std::uint16_t add_port(const fabric::End& end, const fabric::Link& link) {
+    std::vector<Port>& ports = network_.nodes[node_of_[end.device]].ports;
+    const auto index = static_cast<std::uint16_t>(ports.size());
+    ports.push_back(
+        {.speed = link.speed,
+         .rate = link.speed,
+         .delay = std::max(shortest_delay, network_.settings.link_delay.value_or(link.delay)),
+         .loss = link.loss,
+         .end = end});
+    const Device& device = fabric_.devices[end.device];
+    if (device.role == Role::server)
+      network_.nics[first_nic_[end.device] + device.ports[end.port].nic].ports.push_back(index);
+    return index;
+  }
+
+  void add_link(const fabric::Link& link) {
+    const NodeId a = node_of_[link.a.device];
+    const NodeId b = node_of_[link.b.device];
+    const std::uint16_t a_port = add_port(link.a, link);
+    const std::uint16_t b_port = add_port(link.b, link);
+    network_.nodes[a].ports[a_port].peer = b;
+    network_.nodes[a].ports[a_port].peer_port = b_port;
+    network_.nodes[b].ports[b_port].peer = a;
+    network_.nodes[b].ports[b_port].peer_port = a_port;
+  }
+
+  // A NIC holds back what its slot cannot take by flow control, which paces the link to it.
+  void limit_by_pcie(const Nic& nic) {
+    for (const std::uint16_t index : nic.ports) {
+      Port& out = network_.nodes[nic.host].ports[index];
+      const catalog::Nic& model = fabric_.groups[fabric_.devices[out.end.device].model].nic;
+      if (!model.pcie) return;
+      const Rate share{model.pcie->bits_per_second / std::ssize(nic.ports)};
+      if (share >= out.speed) continue;
+      Port& in = network_.nodes[out.peer].ports[out.peer_port];
+      out.rate = in.rate = std::min(share, in.rate);
+      add_once(network_.findings,
+               {Severity::warning, "pcie-limited", "",
+                fmt::format("the slot of a {} carries {}, less than its links' {}", model.name,
+                            to_string(*model.pcie), to_string(out.speed * std::ssize(nic.ports))),
+                "use a faster slot, or slower links"});
+    }
+  }
+
+  void divide_buffer(DeviceId id) {
+    const catalog::Switch& model = fabric_.switch_models[fabric_.devices[id].model];
+    const mechanism::Settings& settings = network_.settings;
+    Node& node = network_.nodes[node_of_[id]];
+    std::vector<lossless::Ingress> ports;
+    ports.reserve(node.ports.size());
+    for (const Port& port : node.ports) ports.push_back({port.speed, port.delay});
+    // Credits bound the buffer by themselves, so its size need not be known.
+    const bool unbounded = settings.flow_control == mechanism::FlowControl::credits &&
+                           !settings.buffer && !model.buffer;
+    const Bytes buffer =
+        unbounded ? mebibytes(1 << 20)
+                  : known_or(settings.buffer, model.buffer, assumed_buffer, model, "buffer");
+    const lossless::SwitchBuffer division =
+        lossless::divide_buffer(buffer, ports, node.latency, settings);
+    node.shared_buffer = division.shared;
+    for (std::size_t port = 0; port < ports.size(); ++port)
+      node.ports[port].buffer = division.ports[port];
+  }
+
+  void report_headroom() {
+    const auto lack = [](const Port& port) {
+      return port.buffer.headroom_needed - port.buffer.headroom;
+    };
+    const Port* worst = nullptr;
+    std::int64_t count = 0;
+    for (const Node& node : network_.nodes) {
+      for (const Port& port : node.ports) {
+        if (lack(port) <= Bytes{0}) continue;
+        ++count;
+        if (!worst || lack(port) > lack(*worst)) worst = &port;
+      }
+    }
+    if (!worst) return;
+    network_.findings.push_back(
+        {Severity::warning, "headroom-short", "",
+         fmt::format("too little PFC headroom to be lossless on {}: {} has {} and needs {}",
+                     counted(count, "port"), network_.name_of(*worst),
+                     to_string(worst->buffer.headroom), to_string(worst->buffer.headroom_needed)),
+         "leave pfc.headroom unset, and use shorter links, fewer lanes or a larger buffer"});
+  }
+
+  const fabric::Fabric& fabric_;
+  Network network_;
+  std::vector<NicId> first_nic_;
+  std::vector<NodeId> node_of_;
+  std::uint32_t last_domain_ = 0;
+};
+
+}  // namespace
+
+std::string Network::name_of(GpuId gpu) const {
+  const Device& server = fabric->devices[gpus[gpu].server];
+  if (fabric->groups[server.model].server.gpus == 1) return server.name;
+  return fmt::format("{} GPU {}", server.name, gpus[gpu].position);
+}
+
+std::string Network::name_of(const Port& port) const {
+  return fmt::format("{} {}", fabric->devices[port.end.device].name, fabric->port_name(port.end));
+}
+
+Network view_network(const fabric::Fabric& fabric, const mechanism::Settings& settings) {
+  return Builder(fabric, settings).build();
+}
+
+}  // namespace weft::sim

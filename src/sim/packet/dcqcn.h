@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+
+#include "mechanism/settings.h"
+#include "sim/packet/packet.h"
+
+namespace weft::sim::packet {
+
+// The sender's half of DCQCN (Zhu et al., SIGCOMM 2015) as ConnectX firmware runs it: alpha follows
+// whether each period had a CNP, cuts are spaced, and the target rate is not lowered by cuts that
+// come with no increase between them.
+//
+// A queue pair gets one at its first CNP. Its timers are not events: each call first works out
+// what they would have done since the last.
+class Dcqcn {
+ public:
+  Dcqcn(const mechanism::Dcqcn& settings, Rate line_rate, Time now);
+
+  void on_cnp(Time now);
+  void on_sent(std::int32_t bytes, Time now);
+
+  // `now` if a packet may go; else when to ask again.
+  Time ready_at(Time now);
+
+  [[nodiscard]] double bits_per_second() const { return rate_; }
+
+ private:
+  void catch_up(Time now);
+  void update_alpha(Time now);
+  void cut(Time now);
+  void increase();
+
+  const mechanism::Dcqcn* settings_;
+  double line_rate_;
+  double rate_;
+  double target_;
+  double alpha_ = 1;
+  Time alpha_period_start_;
+  Time may_cut_at_;
+  Time next_increase_ = never;
+  Time last_sent_ = 0;
+  std::int64_t bytes_counted_ = 0;
+  std::int32_t last_size_ = 0;
+  std::int32_t timer_steps_ = 0;
+  std::int32_t byte_steps_ = 0;
+  bool cnp_in_period_ = false;
+  bool cut_is_due_ = false;
+};
+
+}  // namespace weft::sim::packet

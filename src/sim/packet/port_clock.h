@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "sim/packet/packet.h"
+
+namespace weft::sim::packet {
+
+// When each port of a device next sends, and which is first; a tie goes to the lower port.
+// A tournament tree: an update has no branch that depends on the times.
+class PortClock {
+ public:
+  explicit PortClock(std::size_t ports)
+      : leaves_(std::bit_ceil(ports)), keys_(2 * leaves_, key_of(never, 0)) {}
+
+  [[nodiscard]] Time next_time() const { return static_cast<Time>(keys_[1] >> port_bits); }
+  [[nodiscard]] std::uint32_t next_port() const { return keys_[1] & (most_ports - 1); }
+
+  void set(std::uint32_t port, Time time) {
+    std::uint64_t key = key_of(time, port);
+    std::uint64_t* const keys = keys_.data();
+    for (std::size_t at = leaves_ + port; at > 1; at /= 2) {
+      keys[at] = key;
+      key = std::min(key, keys[at ^ 1U]);
+    }
+    keys[1] = key;
+  }
+
+ private:
+  static constexpr unsigned port_bits = std::countr_zero(most_ports);
+
+  static constexpr std::uint64_t key_of(Time time, std::uint32_t port) {
+    return (static_cast<std::uint64_t>(time) << port_bits) | port;
+  }
+
+  std::size_t leaves_;
+  std::vector<std::uint64_t> keys_;
+};
+
+}  // namespace weft::sim::packet

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/network.h"
+#include "sim/packet/packet.h"
+#include "sim/program.h"
+#include "sim/routes.h"
+
+// A program lowered to the state that hosts run. Every form of step becomes tasks that send equal
+// messages over connections; the messages themselves are only ever counted. During a run, each
+// field is written by one host alone.
+namespace weft::sim::packet {
+
+// One GPU's part in one step.
+struct Task {
+  StepId step{};
+  GpuId gpu{};
+  std::uint32_t first_connection = 0;
+  std::uint32_t connections = 0;  // That it sends on.
+  std::uint32_t ahead = 1;        // Messages that each may carry before any is received.
+  std::uint32_t expected = 0;     // Messages to receive.
+  std::uint32_t first_successor = 0;
+  std::uint32_t successors = 0;
+  Time compute = 0;
+
+  std::uint32_t waiting = 0;     // For its start time, its trigger and earlier tasks.
+  std::uint32_t unfinished = 0;  // Its compute, its receiving and each connection.
+  std::uint32_t received = 0;
+  Time finished_at = never;
+};
+
+// Equal messages from one GPU to another. Each is split over the queue pairs.
+struct Connection {
+  std::uint32_t sender = 0;  // Tasks.
+  std::uint32_t receiver = 0;
+  GpuId from{};
+  GpuId via{};  // Where NVLink takes it: the receiver, a GPU with the right NIC, or `from` itself.
+  Bytes size{};
+  std::uint32_t messages = 1;
+  std::uint32_t first_queue_pair = 0;
+  std::uint16_t queue_pairs = 0;  // None if NVLink takes it all the way, or it is stranded.
+  bool stranded = false;          // No path joins its NICs.
+
+  std::uint16_t queue_pairs_done = 0;
+  std::uint32_t posted = 0;
+  std::uint32_t delivered = 0;  // The receiver's.
+  Time started_at = never;
+  Time finished_at = never;
+};
+
+// What both ends of a queue pair know.
+struct QueuePairEnd {
+  std::uint32_t connection = 0;
+  std::uint32_t packets = 0;  // Of each message.
+  std::uint32_t label = 0;    // For what this end sends, as is the next.
+  Address to{};
+  std::uint16_t port = 0;
+  std::uint8_t lane = 0;
+};
+
+struct Sender : QueuePairEnd {
+  std::uint16_t last_payload = 0;  // Of a message's last packet.
+  std::uint8_t retries = 0;
+  bool in_line = false;  // Waiting for its port, or for its rate limit.
+  bool timer_set = false;
+  bool failed = false;
+  std::uint32_t posted = 0;  // Sequence numbers, as are the next four.
+  std::uint32_t next = 0;
+  std::uint32_t message_end = 0;
+  std::uint32_t acknowledged = 0;
+  std::uint32_t highest = 0;
+  std::uint32_t behind = none;  // The next sender in line.
+  std::uint32_t limiter = none;
+  Time last_heard = 0;  // The last packet sent, or progress acknowledged.
+};
+
+struct Receiver : QueuePairEnd {
+  bool nak_sent = false;
+  std::uint32_t expected = 0;
+  std::uint32_t acknowledged = 0;
+  std::uint32_t messages = 0;
+  std::uint32_t early = none;
+  Time next_cnp = 0;
+};
+
+struct Schedule {
+  std::vector<Task> tasks{};
+  std::vector<std::uint32_t> successors{};
+  std::vector<std::uint32_t> first_task{};  // By step, and one past the last.
+  std::vector<Connection> connections{};
+  std::vector<Sender> senders{};
+  std::vector<Receiver> receivers{};
+};
+
+// Why the engine cannot hold the program on this network, if it cannot.
+std::optional<std::string> exceeds_limits(const Network& network, const Program& program);
+
+Schedule lower(const Network& network, const Routes& routes, const Program& program,
+               std::uint64_t seed);
+
+}  // namespace weft::sim::packet

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <queue>
+#include <vector>
+
+#include "sim/packet/packet.h"
+
+namespace weft::sim::packet {
+
+enum class Alarm : std::uint8_t {
+  // About a task.
+  start_time,
+  computed,
+  // About a connection.
+  nvlink_turn,   // The sending GPU's NVLink is free for a message.
+  at_nic,        // A message is ready to go on the wire.
+  delivered,     // A message is in the receiver's memory.
+  acknowledged,  // So are all of them, and the sender knows.
+  // About a queue pair.
+  rate_limit,
+  timeout,
+};
+
+// A host's own timers. Those of one instant go off in the order in which they were set.
+class Timers {
+ public:
+  struct Timer {
+    Time time;
+    std::uint64_t serial;
+    std::uint32_t subject;
+    Alarm alarm;
+
+    bool operator<(const Timer& other) const {
+      return time != other.time ? time > other.time : serial > other.serial;
+    }
+  };
+
+  [[nodiscard]] Time next_time() const { return next_; }
+
+  void set(Time time, Alarm alarm, std::uint32_t subject) {
+    heap_.push({time, ++serial_, subject, alarm});
+    next_ = std::min(next_, time);
+  }
+
+  Timer pop() {
+    const Timer timer = heap_.top();
+    heap_.pop();
+    next_ = heap_.empty() ? never : std::min(never, heap_.top().time);
+    return timer;
+  }
+
+ private:
+  Time next_ = never;
+  std::priority_queue<Timer> heap_;
+  std::uint64_t serial_ = 0;
+};
+
+}  // namespace weft::sim::packet

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/network.h"
+
+namespace weft::sim {
+
+// Where a NIC's port is, as switches forward to it.
+struct Address {
+  std::uint16_t edge = 0;  // Its switch, numbered among those that have hosts.
+  std::uint16_t port = 0;  // On that switch.
+};
+
+// One switch's forwarding: for each edge switch, the ports that lie on shortest paths to it.
+struct Forwarding {
+  struct Choice {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;  // None at the edge switch itself.
+  };
+
+  std::vector<std::uint16_t> choice_of_edge{};
+  std::vector<Choice> choices{};
+  std::vector<std::uint16_t> ports{};  // One link to each neighbour first, then the second links.
+
+  // Static routing takes port (destination / stride) modulo the count. The stride is the number of
+  // paths that lower tiers have already chosen among, so each tier uses other digits of the
+  // destination: Zahavi's D-mod-K, which OpenSM's fat-tree engine resembles.
+  std::uint32_t stride = 1;
+
+  [[nodiscard]] std::span<const std::uint16_t> toward(std::uint16_t edge) const {
+    const Choice& choice = choices[choice_of_edge[edge]];
+    return {ports.data() + choice.first, choice.count};
+  }
+};
+
+// Shortest paths by hop count, on any graph. Hosts forward nothing.
+class Routes {
+ public:
+  static constexpr std::size_t most_switches = 65'535;
+
+  explicit Routes(const Network& network);
+
+  [[nodiscard]] const Forwarding& forwarding(NodeId node) const {
+    return tables_[node - network_->hosts];
+  }
+
+  // For a host's port that leads to a switch.
+  [[nodiscard]] Address address_of(const Port& port) const;
+
+  // Counts the hosts' ports switch by switch, for static routing.
+  [[nodiscard]] std::uint32_t ordinal_of(const Port& port) const;
+
+  // The switches between two hosts' ports; empty if there is no path.
+  [[nodiscard]] std::optional<int> hops(const Port& from, const Port& to) const;
+
+ private:
+  [[nodiscard]] std::vector<std::uint16_t> distances_from(std::span<const NodeId> sources) const;
+  void fill_table(NodeId node);
+  void set_strides();
+
+  const Network* network_;
+  std::vector<NodeId> edges_;
+  std::vector<std::uint16_t> edge_of_switch_;
+  std::vector<std::vector<std::uint32_t>> ordinals_;    // By edge and port.
+  std::vector<std::vector<std::uint32_t>> neighbours_;  // By switch: other switches, once each.
+  std::vector<std::vector<std::uint16_t>> distances_;   // By edge and switch.
+  std::vector<Forwarding> tables_;
+};
+
+}  // namespace weft::sim

@@ -1,0 +1,107 @@
+#include "study/replay.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/yaml.h"
+#include "catalog/catalog.h"
+#include "study/run.h"
+
+namespace weft::study {
+namespace {
+
+using mechanism::Settings;
+using observe::Simulator;
+
+Rate host_speed(const fabric::Fabric& fabric) {
+  const auto link = std::ranges::find_if(fabric.links, [&](const fabric::Link& one) {
+    return fabric::tier_of(fabric, one) == fabric::Tier::host;
+  });
+  return link == fabric.links.end() ? gbps(25) : link->speed;
+}
+
+// HPCC's simulation/run.py: thresholds and steps for each 25 Gb/s, a CNP for every mark, and no
+// byte counter.
+void use_hpcc_dcqcn(Settings& settings, Rate speed) {
+  const auto scaled = [&](std::int64_t amount) {
+    return static_cast<std::int64_t>(Wide{amount} * speed.bits_per_second /
+                                     gbps(25).bits_per_second);
+  };
+  settings.ecn = {Bytes{scaled(100'000)}, Bytes{scaled(400'000)}, 0.2};
+  settings.dcqcn = {.gain = 1.0 / 256,
+                    .cnp_interval = Duration{0},
+                    .byte_counter = Bytes{0},
+                    .additive_increase = Rate{scaled(5'000'000)},
+                    .hyper_increase = Rate{scaled(50'000'000)},
+                    .min_rate = gbps(1)};
+}
+
+// What the files' own simulator does, so that results can be laid beside its own.
+Settings peer_settings(const catalog::Technology& technology, const observe::Topology& topology) {
+  Settings settings = technology.mechanisms;
+  const bool htsim = topology.simulator == Simulator::htsim;
+  settings.ack_every = 1;
+  use_hpcc_dcqcn(settings, host_speed(topology.fabric));
+  std::int64_t ports = 0;
+  for (const fabric::Device& device : topology.fabric.devices)
+    ports = std::max(ports, std::ssize(device.ports));
+  // htsim's `-q 10000 -pfc_thresholds 80 100`, in packets; HPCC's buffer for 400G.
+  constexpr Bytes packet{4096};
+  settings.buffer = htsim ? packet * 10'000 * ports : mebibytes(128);
+  if (htsim) settings.pfc = {.xoff = packet * 100, .xon = packet * 80};
+  if (technology.protocol != catalog::Protocol::ethernet) return settings;
+
+  settings.header = Bytes{htsim ? 64 : 48};
+  settings.ack_size = Bytes{htsim ? 64 : 60};
+  settings.ack_priority = !htsim;
+  if (htsim) settings.congestion_control = mechanism::CongestionControl::none;
+  return settings;
+}
+
+void apply_assignments(const std::vector<std::string>& assignments, Settings& settings) {
+  Node keys;
+  keys.kind = Node::Kind::map;
+  keys.at.source = "--set";
+  for (const std::string& assignment : assignments) apply_assignment(keys, assignment);
+  validate(keys, shapes::record(mechanism::fields()));
+  mechanism::apply(keys, settings);
+}
+
+std::string stem_of(const TextFile& file) {
+  return std::filesystem::path(file.name).stem().string();
+}
+
+}  // namespace
+
+Plan replay(const Replay& request, const Options& options) {
+  const catalog::Catalog catalog = catalog::load();
+  const catalog::Technology& technology =
+      catalog.technologies.named({Node::Kind::scalar, {"--technology"}, request.technology});
+  const observe::Scenario scenario =
+      observe::read_scenario(request.topology, request.traffic, request.htsim_start_unit);
+  const auto* flows = std::get_if<observe::FlowList>(&scenario.traffic);
+  Settings settings = peer_settings(technology, scenario.topology);
+  if (flows) settings.virtual_lanes = workload::lanes_used(*flows);
+  apply_assignments(request.assignments, settings);
+
+  const sim::Network network = sim::view_network(scenario.topology.fabric, settings);
+  Plan plan{.name = stem_of(request.topology), .seed = options.seed, .findings = scenario.findings};
+  Run& run = plan.runs.emplace_back(
+      Run{.fabric = technology.name,
+          .workload = stem_of(request.traffic),
+          .description = fmt::format("replay with {}'s settings",
+                                     observe::simulator_names(scenario.topology.simulator)),
+          .gpus = std::ssize(network.gpus)});
+  if (!technology.simulated) {
+    plan.findings.push_back(not_simulated(run.fabric, technology.name));
+    return plan;
+  }
+  const workload::Job job =
+      flows ? workload::replayed_job(*flows)
+            : workload::replayed_job(network, std::get<observe::PhaseList>(scenario.traffic));
+  execute(network, job, {options.seed, options.threads.value_or(1)}, run, plan.findings);
+  return plan;
+}
+
+}  // namespace weft::study

@@ -18,6 +18,8 @@ weft_folder(cli USES export report LIBRARIES CLI11::CLI11)
 file(GLOB catalog_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/catalog/*.yaml")
 weft_embed(weft_catalog catalog ${catalog_files})
 weft_embed(weft_cluster starter "${PROJECT_SOURCE_DIR}/examples/starter.yaml")
+# The engine's inner loops cross its files, so they are optimized as one.
+set_target_properties(weft_sim_packet PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(weft_sim_packet PRIVATE $<$<CONFIG:Release>:-O3>)
 target_compile_definitions(weft_cli PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 

@@ -1,0 +1,24 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cpp")
+add_executable(weft_tests ${sources})
+target_include_directories(weft_tests PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(weft_tests PRIVATE weft_cli nlohmann_json::nlohmann_json GTest::gmock
+                                         GTest::gtest_main)
+target_compile_definitions(weft_tests PRIVATE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# The work is in the libraries, and optimizing GoogleTest's macros triples the time to build.
+target_compile_options(weft_tests PRIVATE -O0)
+gtest_discover_tests(weft_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 900)
+
+add_test(NAME Schema.AgreesWithARealValidator
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/schema.sh" $<TARGET_FILE:weft>
+         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+add_test(NAME Docs.CommandsRun
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/docs.sh" $<TARGET_FILE:weft>
+         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+add_test(NAME Build.RefusesAnIncludeFromALaterFolder
+         COMMAND "${CMAKE_COMMAND}" "-DFILES=${PROJECT_SOURCE_DIR}/src/study/plan.h" -DVISIBLE=base
+                 -P "${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake")
+set_tests_properties(Build.RefusesAnIncludeFromALaterFolder
+                     PROPERTIES PASS_REGULAR_EXPRESSION "includes[ \n]+from[ \n]+cluster")

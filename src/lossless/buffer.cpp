@@ -42,9 +42,9 @@ void level_down(std::vector<PortBuffer>& ports, Bytes PortBuffer::* share, Bytes
 }  // namespace
 
 Bytes headroom_needed(const Ingress& port, Duration pipeline, Bytes largest_packet) {
-  // Four packets: the one that crosses the threshold, one that it was stored behind, one that the
-  // pause waits behind, and one that the sender has begun when the pause arrives.
-  return bytes_in(2 * port.delay + pipeline, port.speed) + largest_packet * 4 +
+  // Five packets: the one that crosses the threshold, one that it was stored behind, one that the
+  // pause waits behind, and two in the sender's transmit FIFO when the pause arrives.
+  return bytes_in(2 * port.delay + pipeline, port.speed) + largest_packet * 5 +
          pause_response(port.speed);
 }
 

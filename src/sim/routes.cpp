@@ -86,9 +86,11 @@ void Routes::fill_table(NodeId id) {
     for (const std::uint16_t port : candidates)
       if (distance[node.ports[port].peer - hosts] < distance[id - hosts]) nearer.push_back(port);
     const auto [entry, fresh] = known.try_emplace(nearer, static_cast<std::uint16_t>(known.size()));
-    if (fresh) {
+    if (fresh && nearer.empty()) {
+      table.choices.emplace_back();
+    } else if (fresh) {
       table.choices.push_back({static_cast<std::uint32_t>(table.ports.size()),
-                               static_cast<std::uint32_t>(nearer.size())});
+                               static_cast<std::uint16_t>(nearer.size()), 0});
       table.ports.insert(table.ports.end(), nearer.begin(), nearer.end());
     }
     table.choice_of_edge.push_back(entry->second);

@@ -19,12 +19,14 @@ struct Address {
 struct Forwarding {
   struct Choice {
     std::uint32_t first = 0;
-    std::uint32_t count = 0;  // None at the edge switch itself.
+    std::uint16_t count = 0;
+    std::uint16_t is_local = 0xFFFF;  // All ones if there are no ports: this is the edge switch.
   };
 
   std::vector<std::uint16_t> choice_of_edge{};
   std::vector<Choice> choices{};
-  std::vector<std::uint16_t> ports{};  // One link to each neighbour first, then the second links.
+  std::vector<std::uint16_t> ports{0};  // One link to each neighbour first, then the second links.
+                                        // It starts with a 0, for empty choices.
 
   // Static routing takes port (destination / stride) modulo the count. The stride is the number of
   // paths that lower tiers have already chosen among, so each tier uses other digits of the

@@ -69,6 +69,25 @@ void run_collective(Trial& trial, const sim::Network& network, const workload::R
     trial.findings.push_back(not_simulated(trial.run.fabric, "SHARP, so its times are without it"));
 }
 
+// A few unlucky flows set the time, so a reader should know how much is luck and tuning.
+void note_hashing(Trial& trial) {
+  const mechanism::Settings& settings = trial.part->spec.mechanisms;
+  const sim::Result& result = *trial.run.result;
+  const bool crossed_spines = result.link_use[1] && result.link_use[1]->max > 0;
+  if (settings.routing != mechanism::Routing::ecmp || !crossed_spines ||
+      2 * result.flows.max <= 3 * result.flows.median)
+    return;
+  const bool slowed = result.counters.cnps > 0;
+  trial.findings.push_back(
+      {Severity::note, "uneven-flows", subject_of(trial.run),
+       fmt::format("the slowest flow took {:.1f} times the median, which depends on how flows "
+                   "happened to hash{}",
+                   microseconds_of(result.flows.max) / microseconds_of(result.flows.median),
+                   slowed ? " and on DCQCN's tuning" : ""),
+       fmt::format("compare other --seed values, more queue_pairs{}",
+                   slowed ? " and congestion_control: none" : " and routing: adaptive")});
+}
+
 // So that a reader knows which figures the times lean on.
 void note_estimates(const Part& part, Findings& findings, const std::string& subject) {
   std::vector<std::string> figures;
@@ -107,6 +126,7 @@ void run_trial(Trial& trial, const sim::packet::Options& options) {
             trial.run, trial.findings);
   else
     run_collective(trial, network, ranks, options);
+  note_hashing(trial);
   note_estimates(*trial.part, trial.findings, trial.run.fabric);
 }
 

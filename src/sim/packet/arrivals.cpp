@@ -32,33 +32,36 @@ void Arrivals::order(std::span<const Packet> packets, Time window_start) {
   if (keys_.size() < count) {
     keys_.resize(2 * count);
     unsorted_.resize(2 * count);
+    notes_.resize(2 * count);
   }
-  bool in_order = true;
-  std::uint64_t previous = 0;
+  const std::span keys(keys_.data(), count);
   for (std::size_t index = 0; index < count; ++index) {
     const auto offset = static_cast<std::uint64_t>(packets[index].time - window_start);
-    const std::uint64_t key = (((offset << port_bits) | packets[index].port) << index_bits) | index;
-    in_order &= key >= previous;
-    keys_[index] = previous = key;
+    keys[index] = (((offset << port_bits) | packets[index].port) << index_bits) | index;
   }
-  if (in_order) return;
+  if (std::ranges::is_sorted(keys)) return;
   if (count > 4) spread_by_time();
   finish_sort({keys_.data(), count});
 }
 
-// A counting sort into about two buckets for each packet.
+// A counting sort into one or two buckets for each packet.
 void Arrivals::spread_by_time() {
   const std::size_t count = packets_.size();
   const auto time_bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(window_ - 1)));
-  const int coarseness = std::max(0, time_bits - static_cast<int>(std::bit_width(count)) - 1);
+  const int coarseness = std::max(0, time_bits - static_cast<int>(std::bit_width(count)));
   const unsigned shift = index_bits + port_bits + coarseness;
   counts_.assign(((window_ - 1) >> coarseness) + 1, 0);
   keys_.swap(unsorted_);
   const std::span keys(unsorted_.data(), count);
-  for (const std::uint64_t key : keys) ++counts_[key >> shift];
+  std::uint32_t* const counts = counts_.data();
+  std::uint64_t* const sorted = keys_.data();
+#pragma GCC unroll 4
+  for (const std::uint64_t key : keys) ++counts[key >> shift];
   std::uint32_t total = 0;
+#pragma GCC unroll 4
   for (std::uint32_t& bucket : counts_) total += std::exchange(bucket, total);
-  for (const std::uint64_t key : keys) keys_[counts_[key >> shift]++] = key;
+#pragma GCC unroll 4
+  for (const std::uint64_t key : keys) sorted[counts[key >> shift]++] = key;
 }
 
 }  // namespace weft::sim::packet

@@ -84,7 +84,7 @@ void Dcqcn::on_cnp(Time now) {
   if (now >= may_cut_at_) cut(now);
 }
 
-void Dcqcn::on_sent(std::int32_t bytes, Time now) {
+[[gnu::noinline]] void Dcqcn::on_sent(std::int32_t bytes, Time now) {
   last_sent_ = now;
   last_size_ = bytes;
   if (settings_->byte_counter == Bytes{0} || next_increase_ == never) return;
@@ -95,7 +95,7 @@ void Dcqcn::on_sent(std::int32_t bytes, Time now) {
   increase();
 }
 
-Time Dcqcn::ready_at(Time now) {
+[[gnu::noinline]] Time Dcqcn::ready_at(Time now) {
   catch_up(now);
   const double gap = static_cast<double>(picoseconds_per_byte_at_1bps) * last_size_ / rate_;
   return std::max(now, std::min(last_sent_ + static_cast<Time>(gap), next_increase_));

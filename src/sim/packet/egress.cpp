@@ -11,7 +11,7 @@ std::int64_t time_per_byte(Rate rate) { return serialization_time(Bytes{1 << 16}
 // A cut-through switch forwards at the first bit, unless a faster port would then run out of bits.
 std::int64_t lag_per_byte(const Network& network, const Port& port) {
   const Node& peer = network.nodes[port.peer];
-  if (!peer.cut_through) return time_per_byte(port.rate);
+  if (!peer.cut_through) return 0;
   const Rate fastest = std::ranges::max_element(peer.ports, {}, &Port::rate)->rate;
   return time_per_byte(port.rate) - time_per_byte(fastest);
 }
@@ -29,34 +29,38 @@ Egress::Egress(const Network& network, NodeId node, Random random, Mailbox& mail
   for (const Port& port : *ports_) {
     const Node& peer = network.nodes[port.peer];
     const Bytes credits = peer.ports[port.peer_port].buffer.credits;
-    wires_.push_back({.time_per_byte = time_per_byte(port.rate),
-                      .lag_per_byte = lag_per_byte(network, port),
-                      .delay = (port.delay + peer.latency).count(),
-                      .peer = port.peer,
-                      .peer_port = port.peer_port,
-                      .is_special = credits > Bytes{0} || port.loss > 0,
-                      .has_credits = credits > Bytes{0}});
+    const std::int64_t lag = lags_per_byte_.emplace_back(lag_per_byte(network, port));
+    wires_.push_back(
+        {.time_per_byte = time_per_byte(port.rate),
+         .is_stored = peer.cut_through ? 0 : ~Time{0},
+         .delay = (port.delay + peer.latency).count(),
+         .fifo_time = lanes_ == 1 ? time_for(largest_packet_, time_per_byte(port.rate)) : 0,
+         .peer = port.peer,
+         .peer_port = port.peer_port,
+         .is_special = credits > Bytes{0} || port.loss > 0 || lag > 0,
+         .has_credits = credits > Bytes{0}});
     lane_states_.insert(lane_states_.end(), lanes_, {.credits = credits.count / 64});
   }
 }
 
-bool Egress::apply_credits_and_loss(std::uint32_t port, const Packet& packet) {
+bool Egress::apply_credits_and_loss(std::uint32_t port, Outline outline) {
+  const auto [size, kind, lane] = outline;
   if (const double loss = (*ports_)[port].loss; loss > 0 && random_.chance(loss)) {
     ++counters_.corrupted;
-    if (packet.kind == Kind::data) ++counters_.dropped;
+    if (kind == Kind::data) ++counters_.dropped;
     return false;
   }
   Wire& wire = wires_[port];
-  if (!wire.has_credits || packet.lane == urgent_lane) return true;
-  std::int64_t& credits = lane_states_[port * lanes_ + packet.lane].credits;
-  credits -= blocks_of(packet.size);
+  if (!wire.has_credits || lane == urgent_lane) return true;
+  std::int64_t& credits = lane_states_[port * lanes_ + lane].credits;
+  credits -= blocks_of(size);
   ensure(credits >= 0, "no packet is sent without credit");
-  if (credits < blocks_of(largest_packet_)) wire.blocked |= 1U << packet.lane;
+  if (credits < blocks_of(largest_packet_)) wire.blocked |= bit_of(lane);
   return true;
 }
 
-void Egress::send_frame(std::uint32_t port, Kind kind, unsigned lane, std::uint32_t number,
-                        Time now) {
+[[gnu::noinline]] void Egress::send_frame(std::uint32_t port, Kind kind, unsigned lane,
+                                          std::uint32_t number, Time now) {
   Wire& wire = wires_[port];
   const Time length =
       time_for(kind == Kind::credit ? credit_frame_size : pause_frame_size, wire.time_per_byte);
@@ -69,23 +73,24 @@ void Egress::send_frame(std::uint32_t port, Kind kind, unsigned lane, std::uint3
                              .port = wire.peer_port,
                              .kind = kind,
                              .lane = static_cast<std::uint8_t>(lane)});
-  if (wire.waiting != 0) schedule(port, now);
+  note_overtaken(port, now);
 }
 
 void Egress::obey(const Packet& frame) {
   Wire& wire = wires_[frame.port];
   Lane& lane = lane_states_[frame.port * lanes_ + frame.lane];
   const std::uint32_t before = wire.blocked;
-  const std::uint32_t bit = 1U << frame.lane;
+  const std::uint16_t bit = bit_of(frame.lane);
   if (frame.kind == Kind::pause) {
     wire.blocked |= bit;
     lane.paused_at = frame.time;
   } else if (frame.kind == Kind::resume) {
-    wire.blocked &= ~bit;
+    wire.blocked &= static_cast<std::uint16_t>(~bit);
     lane.paused += frame.time - lane.paused_at;
   } else {
     lane.credits += frame.number;
-    if (lane.credits >= blocks_of(largest_packet_)) wire.blocked &= ~bit;
+    if (lane.credits >= blocks_of(largest_packet_))
+      wire.blocked &= static_cast<std::uint16_t>(~bit);
   }
   if (wire.blocked != before) schedule(frame.port, frame.time);
 }

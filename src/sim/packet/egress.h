@@ -21,13 +21,21 @@ class Egress {
 
   [[nodiscard]] const PortClock& clock() const { return clock_; }
 
-  // Whether a packet could leave this instant.
+  // Whether the port would take a packet now, and none that waits has the right to go first.
   [[nodiscard]] bool is_open(std::uint32_t port, unsigned lane, Time now) const {
-    return wires_[port].free_at <= now && !is_blocked(port, lane);
+    const Wire& wire = wires_[port];
+    return has_room(port, now) && ((wire.waiting | wire.blocked) & bit_of(lane)) == 0;
+  }
+
+  // A port with one lane takes the next packets while one full packet's time or less is still to
+  // be sent, as a transmit FIFO does. That spares most packets a turn in the queue, and changes no
+  // packet's time. With more lanes it takes one only when idle, so that their turns are exact.
+  [[nodiscard]] bool has_room(std::uint32_t port, Time now) const {
+    return wires_[port].free_at - wires_[port].fifo_time <= now;
   }
 
   [[nodiscard]] bool is_blocked(std::uint32_t port, unsigned lane) const {
-    return (wires_[port].blocked & (1U << lane)) != 0;
+    return (wires_[port].blocked & bit_of(lane)) != 0;
   }
 
   // When the port would have sent this many more bytes, were nothing to block it.
@@ -37,8 +45,8 @@ class Egress {
 
   void note_waiting(std::uint32_t port, unsigned lane, Time now) {
     Wire& wire = wires_[port];
-    if ((wire.waiting & (1U << lane)) != 0) return;
-    wire.waiting |= 1U << lane;
+    if ((wire.waiting & bit_of(lane)) != 0) return;
+    wire.waiting |= bit_of(lane);
     schedule(port, now);
   }
 
@@ -53,24 +61,39 @@ class Egress {
   }
 
   void end_turn(std::uint32_t port, unsigned lane, bool still_waiting, Time now) {
-    wires_[port].waiting &= ~(static_cast<unsigned>(!still_waiting) << lane);
+    if (!still_waiting) wires_[port].waiting ^= bit_of(lane);
     schedule(port, now);
   }
 
-  // For a port that is free at `start`.
-  void send(std::uint32_t port, Packet packet, Time start) {
-    Wire& wire = wires_[port];
-    wire.free_at = start + time_for(packet.size, wire.time_per_byte);
-    wire.bytes += packet.size;
-    if (wire.is_special && !apply_credits_and_loss(port, packet)) return;
-    packet.time = start + time_for(packet.size, wire.lag_per_byte) + wire.delay;
-    packet.port = wire.peer_port;
-    mailbox_->post(wire.peer, packet);
+  // Puts the packet on the wire as soon as that is free.
+  [[gnu::always_inline]] void send(std::uint32_t port, const Packet& packet, Time now) {
+    launch(port, {packet.size, packet.kind, packet.lane}, now,
+           [&](Packet& sent) { sent = packet; });
   }
 
-  // Right after the packet now on the wire, ahead of all that wait.
-  void send_ahead(std::uint32_t port, const Packet& packet, Time now) {
-    send(port, packet, std::max(now, wires_[port].free_at));
+  struct Outline {
+    std::uint16_t size;
+    Kind kind;
+    std::uint8_t lane;
+  };
+
+  // The same for a new packet, which is written straight into the neighbour's batch.
+  [[gnu::always_inline]] void send(const QueuePairEnd& end, Outline outline,
+                                   std::uint32_t queue_pair, std::uint32_t number, Time now) {
+    launch(end.port, outline, now, [&](Packet& sent) {
+      sent.queue_pair = queue_pair;
+      sent.number = number;
+      sent.label = end.label;
+      sent.to = end.to;
+      sent.size = outline.size;
+      sent.kind = outline.kind;
+      sent.lane = outline.lane;
+      sent.marked = false;
+    });
+  }
+
+  // To be called after sending a packet that passed those that wait.
+  void note_overtaken(std::uint32_t port, Time now) {
     if (wires_[port].waiting != 0) schedule(port, now);
   }
 
@@ -93,15 +116,16 @@ class Egress {
   struct alignas(64) Wire {
     Time free_at = 0;
     std::int64_t time_per_byte = 0;
-    std::int64_t lag_per_byte = 0;  // From a packet's first bit until the neighbour may forward it.
-    Time delay = 0;                 // With the neighbour's pipeline.
+    Time is_stored = 0;  // All ones if the neighbour waits for a packet's last bit.
+    Time delay = 0;      // With the neighbour's pipeline.
     std::int64_t bytes = 0;
+    Time fifo_time = 0;
     std::uint32_t peer = 0;
-    std::uint32_t waiting = 0;  // A bit for each lane, as is the next.
-    std::uint32_t blocked = 0;
     std::uint16_t peer_port = 0;
+    std::uint16_t waiting = 0;  // A bit for each lane, as is the next.
+    std::uint16_t blocked = 0;
     std::uint16_t turn = 0;
-    bool is_special = false;  // It has credits or loses packets.
+    bool is_special = false;  // It has credits, a lag or loss.
     bool has_credits = false;
   };
 
@@ -110,6 +134,8 @@ class Egress {
     Time paused_at = 0;
     Time paused = 0;
   };
+
+  static std::uint16_t bit_of(unsigned lane) { return static_cast<std::uint16_t>(1U << lane); }
 
   // Rounds up, so that no link beats its rate.
   static Time time_for(std::int64_t bytes, std::int64_t per_byte) {
@@ -121,8 +147,26 @@ class Egress {
     clock_.set(port, (wire.waiting & ~wire.blocked) != 0 ? std::max(now, wire.free_at) : never);
   }
 
+  template <typename Fill>
+  [[gnu::always_inline]] void launch(std::uint32_t port, Outline outline, Time now, Fill fill) {
+    Wire& wire = wires_[port];
+    const Time start = std::max(now, wire.free_at);
+    const Time length = time_for(outline.size, wire.time_per_byte);
+    wire.free_at = start + length;
+    wire.bytes += outline.size;
+    Time arrival = start + (length & wire.is_stored) + wire.delay;
+    if (wire.is_special) [[unlikely]] {
+      if (!apply_credits_and_loss(port, outline)) return;
+      arrival += time_for(outline.size, lags_per_byte_[port]);
+    }
+    Packet& sent = mailbox_->reserve(wire.peer, arrival);
+    fill(sent);
+    sent.time = arrival;
+    sent.port = wire.peer_port;
+  }
+
   // False if the packet is lost.
-  bool apply_credits_and_loss(std::uint32_t port, const Packet& packet);
+  bool apply_credits_and_loss(std::uint32_t port, Outline outline);
 
   std::vector<Wire> wires_;
   PortClock clock_;
@@ -130,6 +174,7 @@ class Egress {
   std::uint32_t lanes_;
   std::int32_t largest_packet_;
   std::vector<Lane> lane_states_;
+  std::vector<std::int64_t> lags_per_byte_;
   const std::vector<Port>* ports_;
   Random random_;
   Counters counters_;

@@ -28,11 +28,11 @@ Pace pace_of(const Network& network, const Options& options) {
   if (options.window) pace.window = std::min(pace.window, options.window->count());
   for (const Node& node : network.nodes) {
     for (const Port& port : node.ports) {
-      const Duration two_packets =
-          serialization_time(network.settings.largest_packet() * 2, port.rate);
+      const Duration three_packets =
+          serialization_time(network.settings.largest_packet() * 3, port.rate);
       pace.window = std::min(pace.window, port.delay.count());
       pace.horizon = std::max(
-          pace.horizon, (two_packets + port.delay + network.nodes[port.peer].latency).count());
+          pace.horizon, (three_packets + port.delay + network.nodes[port.peer].latency).count());
     }
   }
   return pace;
@@ -140,24 +140,22 @@ class Engine {
     }
   }
 
-  std::vector<Packet>& gather(Worker& worker, std::uint32_t node) {
-    if (workers_.size() == 1) return worker.mailbox.batch(node);
+  std::span<const Packet> gather(Worker& worker, std::uint32_t node) {
+    if (workers_.size() == 1) return worker.mailbox.take(node);
+    worker.merged.clear();
     for (Worker& sender : workers_) {
-      std::vector<Packet>& batch = sender.mailbox.batch(node);
+      const std::span<const Packet> batch = sender.mailbox.take(node);
       worker.merged.insert(worker.merged.end(), batch.begin(), batch.end());
-      batch.clear();
     }
     return worker.merged;
   }
 
   void run_device(Worker& worker, std::uint32_t node) {
-    std::vector<Packet>& batch = gather(worker, node);
-    worker.arrivals.order(batch, start_);
+    worker.arrivals.order(gather(worker, node), start_);
     const Time end = start_ + pace_.window;
     const Time wake = node < hosts_.size()
                           ? hosts_[node].run(worker.arrivals, end)
                           : switches_[node - hosts_.size()].run(worker.arrivals, end);
-    batch.clear();
     // A wake-up that is already booked, and no later, will do: the device then names the next.
     if (wakes_[node] < end) wakes_[node] = never;
     if (wake >= wakes_[node]) return;

@@ -30,8 +30,21 @@ Time Host::nvlink_time(Bytes size) {
   return timed_;
 }
 
-void Host::cross_nvlink(std::uint32_t index, Time now) {
+// A connection books its sender's NVLink for one message at a time, so connections take turns.
+void Host::book_nvlink(std::uint32_t index, Time now) {
   const Connection& connection = schedule_->connections[index];
+  Time& until = nvlinks_[connection.from - node_->first_gpu].sends_until;
+  const Time start = std::max(until, now);
+  until = std::min(never, start + nvlink_time(connection.size));
+  if (start == now)
+    cross_nvlink(index, now);
+  else
+    transport_.timers().set(start, Alarm::nvlink_turn, index);
+}
+
+// The receiver's side is booked only when the message starts, so that bookings are in order.
+void Host::cross_nvlink(std::uint32_t index, Time now) {
+  Connection& connection = schedule_->connections[index];
   Time& until = nvlinks_[connection.via - node_->first_gpu].receives_until;
   until = std::min(never, std::max(until, now) + nvlink_time(connection.size));
   const Time arrival = until + node_->scale_up_latency.count();
@@ -40,25 +53,18 @@ void Host::cross_nvlink(std::uint32_t index, Time now) {
   else
     transport_.timers().set(arrival + network_->nic_of(connection.via).latency.count(),
                             Alarm::at_nic, index);
+  if (--connection.awaiting_nvlink > 0) book_nvlink(index, now);
 }
 
 void Host::post_message(std::uint32_t index, Time now) {
   Connection& connection = schedule_->connections[index];
   if (connection.posted++ == 0) connection.started_at = now;
   if (connection.stranded) return;
-  if (connection.via == connection.from && connection.queue_pairs > 0) {
+  if (connection.via == connection.from && connection.queue_pairs > 0)
     transport_.timers().set(now + network_->nic_of(connection.from).latency.count(), Alarm::at_nic,
                             index);
-    return;
-  }
-  // The receiver's side is booked only when the message starts, so that bookings are in order.
-  Time& until = nvlinks_[connection.from - node_->first_gpu].sends_until;
-  const Time start = std::max(until, now);
-  until = std::min(never, start + nvlink_time(connection.size));
-  if (start == now)
-    cross_nvlink(index, now);
-  else
-    transport_.timers().set(start, Alarm::nvlink_turn, index);
+  else if (connection.awaiting_nvlink++ == 0)
+    book_nvlink(index, now);
 }
 
 void Host::post_messages(const Task& task, Time now) {
@@ -71,7 +77,7 @@ void Host::post_messages(const Task& task, Time now) {
 }
 
 // One of the things that the task waited for has happened.
-void Host::release(std::uint32_t index, Time now) {
+[[gnu::noinline]] void Host::release(std::uint32_t index, Time now) {
   Task& task = schedule_->tasks[index];
   if (--task.waiting > 0) return;
   post_messages(task, now);
@@ -112,7 +118,7 @@ void Host::on_delivered(std::uint32_t index, Time now) {
   finish_part(task, now);
 }
 
-void Host::on_timer(const Timers::Timer& timer) {
+[[gnu::noinline]] void Host::on_timer(const Timers::Timer& timer) {
   const Time now = timer.time;
   switch (timer.alarm) {
     case Alarm::start_time:
@@ -155,9 +161,10 @@ inline void Host::run_until(Time limit) {
 }
 
 // At one instant, timers come first, then departures, then arrivals.
-Time Host::run(const Arrivals& arrivals, Time end) {
-  for (std::size_t rank = 0; rank < arrivals.size(); ++rank) {
-    const Packet& packet = arrivals[rank];
+[[gnu::flatten]] Time Host::run(const Arrivals& arrivals, Time end) {
+  const std::span<const Packet> packets = arrivals.packets();
+  for (const std::size_t index : arrivals.in_order()) {
+    const Packet& packet = packets[index];
     run_until(packet.time);
     if (packet.kind == Kind::start)
       release(packet.number, packet.time);

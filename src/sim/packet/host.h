@@ -36,6 +36,7 @@ class Host {
   void release(std::uint32_t task, Time now);
   void post_messages(const Task& task, Time now);
   void post_message(std::uint32_t connection, Time now);
+  void book_nvlink(std::uint32_t connection, Time now);
   void cross_nvlink(std::uint32_t connection, Time now);
   void on_delivered(std::uint32_t connection, Time now);
   void on_acknowledged(std::uint32_t connection, Time now);

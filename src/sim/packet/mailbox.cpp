@@ -9,12 +9,36 @@ Mailbox::Mailbox(std::size_t nodes, Time window, Time horizon)
     : nodes_(nodes),
       words_(divide_up(nodes, 64)),
       window_(window),
-      slots_(std::bit_ceil(std::min<std::size_t>(64, horizon / window + 2))),
+      slots_(std::bit_ceil(std::min<std::size_t>(most_slots, horizon / window + 2))),
       span_(slots_ * window),
       reciprocal_(divide_up(std::uint64_t{1} << 48U, window)),
       start_(-window),
       batches_(slots_ * nodes),
-      active_(slots_ * words_) {}
+      cursors_(slots_ * nodes),
+      active_(slots_ * words_) {
+  point_rows();
+}
+
+void Mailbox::point_rows() {
+  for (std::size_t ahead = 0; ahead < slots_; ++ahead)
+    rows_[ahead] = cursors_.data() + ((current_ + ahead) & (slots_ - 1)) * nodes_;
+}
+
+[[gnu::noinline]] Packet& Mailbox::make_room(std::uint32_t node, Time time) {
+  const auto ahead = static_cast<std::uint64_t>(time - start_);
+  if (ahead >= span_) return *later_[time / window_].emplace_back(Letter{node, Packet{}}).packet;
+  const std::size_t slot = slot_at(ahead);
+  mark(slot, node);
+  std::vector<Packet>& batch = batches_[slot * nodes_ + node];
+  Cursor& cursor = cursors_[slot * nodes_ + node];
+  const std::size_t used = cursor.next ? batch.size() : 0;
+  if (used == batch.size()) {
+    batch.reserve(used + used / 2 + 8);
+    batch.resize(batch.capacity());
+  }
+  cursor = {batch.data() + used + 1, batch.data() + batch.size()};
+  return batch[used];
+}
 
 void Mailbox::wake(std::uint32_t node, Time time) {
   const auto ahead = static_cast<std::uint64_t>(time - start_);
@@ -38,6 +62,7 @@ void Mailbox::advance_to(std::int64_t window) {
   std::fill_n(active_.data() + slot_at(0) * words_, words_, 0);
   current_ = window;
   start_ = window * window_;
+  point_rows();
   while (!later_.empty() && later_.begin()->first < window + static_cast<std::int64_t>(slots_)) {
     const auto due = later_.extract(later_.begin());
     for (const Letter& letter : due.mapped()) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "sim/packet/packet.h"
@@ -22,17 +24,19 @@ class Mailbox {
   // `horizon` is how far ahead most packets are sent.
   Mailbox(std::size_t nodes, Time window, Time horizon);
 
-  // For a packet that arrives after the current window.
-  void post(std::uint32_t node, const Packet& packet) {
-    const auto ahead = static_cast<std::uint64_t>(packet.time - start_);
-    if (ahead >= span_) [[unlikely]] {
-      later_[packet.time / window_].push_back({node, packet});
-      return;
+  // Room for a packet that arrives at `time`, after the current window. The caller fills it in
+  // place: a packet that is built first and then copied stalls the processor on its own stores.
+  Packet& reserve(std::uint32_t node, Time time) {
+    const auto ahead = static_cast<std::uint64_t>(time - start_);
+    if (ahead < span_) [[likely]] {
+      Cursor& cursor = rows_[windows_in(ahead)][node];
+      if (cursor.next != cursor.limit) [[likely]]
+        return *cursor.next++;
     }
-    const std::size_t slot = slot_at(ahead);
-    batches_[slot * nodes_ + node].push_back(packet);
-    mark(slot, node);
+    return make_room(node, time);
   }
+
+  void post(std::uint32_t node, const Packet& packet) { reserve(node, packet.time) = packet; }
 
   // Has a device run in the window of `time`, even if nothing arrives.
   void wake(std::uint32_t node, Time time);
@@ -42,8 +46,12 @@ class Mailbox {
     return {active_.data() + slot_at(0) * words_, words_};
   }
 
-  // The device's owner empties it.
-  std::vector<Packet>& batch(std::uint32_t node) { return batches_[slot_at(0) * nodes_ + node]; }
+  // Takes the device's batch for the current window. It stays valid until the window ends.
+  std::span<const Packet> take(std::uint32_t node) {
+    const Packet* end = std::exchange(rows_[0][node], {}).next;
+    if (!end) return {};
+    return {batches_[slot_at(0) * nodes_ + node].data(), end};
+  }
 
   [[nodiscard]] std::optional<std::int64_t> next_window() const;
   void advance_to(std::int64_t window);
@@ -54,10 +62,25 @@ class Mailbox {
     std::optional<Packet> packet;
   };
 
-  // Exact division by the window, for up to 64 windows of up to 2^21 ps.
-  [[nodiscard]] std::size_t slot_at(std::uint64_t ahead) const {
-    return (current_ + ((ahead * reciprocal_) >> 48U)) & (slots_ - 1);
+  // The free part of a batch; null until its first packet of a window.
+  struct Cursor {
+    Packet* next = nullptr;
+    Packet* limit = nullptr;
+  };
+
+  static constexpr std::size_t most_slots = 64;
+
+  // Exact division, for up to 64 windows of up to 2^21 ps.
+  [[nodiscard]] std::size_t windows_in(std::uint64_t time) const {
+    return (time * reciprocal_) >> 48U;
   }
+
+  [[nodiscard]] std::size_t slot_at(std::uint64_t ahead) const {
+    return (current_ + windows_in(ahead)) & (slots_ - 1);
+  }
+
+  Packet& make_room(std::uint32_t node, Time time);
+  void point_rows();
 
   void mark(std::size_t slot, std::uint32_t node) {
     active_[slot * words_ + node / 64] |= std::uint64_t{1} << (node % 64);
@@ -72,6 +95,8 @@ class Mailbox {
   std::int64_t current_ = -1;
   Time start_;
   std::vector<std::vector<Packet>> batches_;
+  std::vector<Cursor> cursors_;
+  std::array<Cursor*, most_slots> rows_{};  // Each slot's cursors, from the current window on.
   std::vector<std::uint64_t> active_;
   std::map<std::int64_t, std::vector<Letter>> later_;
 };

@@ -42,10 +42,21 @@ struct Packet {
   Kind kind = Kind::data;
   std::uint8_t lane = 0;
   bool marked = false;
+  bool unused = false;  // Without padding, a copy is two whole vectors.
 
   [[nodiscard]] bool is_link_frame() const { return kind >= Kind::pause; }
 };
 static_assert(sizeof(Packet) == 32);
+
+// What both ends of a queue pair know.
+struct QueuePairEnd {
+  std::uint32_t connection = 0;
+  std::uint32_t packets = 0;  // Of each message.
+  std::uint32_t label = 0;    // For what this end sends, as is the next.
+  Address to{};
+  std::uint16_t port = 0;
+  std::uint8_t lane = 0;
+};
 
 // Credits count blocks of 64 bytes.
 constexpr std::int32_t blocks_of(std::int32_t bytes) { return (bytes + 63) >> 6; }

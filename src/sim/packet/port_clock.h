@@ -16,8 +16,8 @@ class PortClock {
   explicit PortClock(std::size_t ports)
       : leaves_(std::bit_ceil(ports)), keys_(2 * leaves_, key_of(never, 0)) {}
 
-  [[nodiscard]] Time next_time() const { return static_cast<Time>(keys_[1] >> port_bits); }
-  [[nodiscard]] std::uint32_t next_port() const { return keys_[1] & (most_ports - 1); }
+  [[nodiscard]] Time next_time() const { return next_time_; }
+  [[nodiscard]] std::uint32_t next_port() const { return next_port_; }
 
   void set(std::uint32_t port, Time time) {
     std::uint64_t key = key_of(time, port);
@@ -26,7 +26,8 @@ class PortClock {
       keys[at] = key;
       key = std::min(key, keys[at ^ 1U]);
     }
-    keys[1] = key;
+    next_time_ = static_cast<Time>(key >> port_bits);
+    next_port_ = key & (most_ports - 1);
   }
 
  private:
@@ -36,6 +37,8 @@ class PortClock {
     return (static_cast<std::uint64_t>(time) << port_bits) | port;
   }
 
+  Time next_time_ = never;
+  std::uint32_t next_port_ = 0;
   std::size_t leaves_;
   std::vector<std::uint64_t> keys_;
 };

@@ -47,19 +47,10 @@ struct Connection {
 
   std::uint16_t queue_pairs_done = 0;
   std::uint32_t posted = 0;
+  std::uint32_t awaiting_nvlink = 0;
   std::uint32_t delivered = 0;  // The receiver's.
   Time started_at = never;
   Time finished_at = never;
-};
-
-// What both ends of a queue pair know.
-struct QueuePairEnd {
-  std::uint32_t connection = 0;
-  std::uint32_t packets = 0;  // Of each message.
-  std::uint32_t label = 0;    // For what this end sends, as is the next.
-  Address to{};
-  std::uint16_t port = 0;
-  std::uint8_t lane = 0;
 };
 
 struct Sender : QueuePairEnd {

@@ -23,7 +23,7 @@ Switch::Switch(const Network& network, const Routes& routes, NodeId node, Random
                Mailbox& mailbox)
     : egress_(network, node, Random(random.next()), mailbox),
       queues_(network.nodes[node].ports.size() * network.settings.virtual_lanes),
-      forwarding_(&routes.forwarding(node)),
+      forwarding_(routes.forwarding(node)),
       settings_(&network.settings),
       flow_control_(settings_->flow_control),
       routing_(settings_->routing),
@@ -81,22 +81,28 @@ bool Switch::should_mark(std::int64_t queued) {
                         static_cast<double>((ecn.max - ecn.min).count));
 }
 
-inline void Switch::depart_until(Time limit) {
-  for (Time now = egress_.clock().next_time(); now <= limit; now = egress_.clock().next_time()) {
-    const std::uint32_t port = egress_.clock().next_port();
-    const unsigned lane = egress_.take_turn(port);
-    const std::size_t queue = port * lanes_ + lane;
-    Packet packet = queues_.pop(queue);
-    const std::int64_t queued = queues_.bytes(queue);
+// For the port that the clock names, which has fallen idle.
+[[gnu::noinline, gnu::flatten]] void Switch::depart(Time now) {
+  const std::uint32_t port = egress_.clock().next_port();
+  const unsigned lane = egress_.take_turn(port);
+  const std::size_t queue = port * lanes_ + lane;
+  std::int64_t queued = 0;
+  do {
+    Packet& packet = queues_[queue].pop();
+    queued = queues_[queue].bytes();
     if (queued > marks_above_ && packet.kind == Kind::data && !packet.marked &&
         should_mark(queued)) {
       packet.marked = true;
       ++counters_.marks;
     }
     egress_.send(port, packet, now);
-    egress_.end_turn(port, lane, queued > 0, now);
     release(packet, now);
-  }
+  } while (queued > 0 && egress_.has_room(port, now) && !egress_.is_blocked(port, lane));
+  egress_.end_turn(port, lane, queued > 0, now);
+}
+
+inline void Switch::depart_until(Time limit) {
+  while (egress_.clock().next_time() <= limit) depart(egress_.clock().next_time());
 }
 
 // Of the ports that would send the packet soonest, the first from a random place.
@@ -111,7 +117,7 @@ std::uint32_t Switch::least_loaded(std::span<const std::uint16_t> ports, const P
     const std::uint32_t port = ports[at];
     // A blocked lane counts as one packet longer, so that it never looks idle.
     const std::int64_t ahead =
-        queues_.bytes(port * lanes_ + lane) + (egress_.is_blocked(port, lane) ? packet.size : 0);
+        queues_[port * lanes_ + lane].bytes() + (egress_.is_blocked(port, lane) ? packet.size : 0);
     const Time time = egress_.drained_at(port, ahead, now);
     best = time < soonest ? port : best;
     soonest = std::min(time, soonest);
@@ -120,20 +126,36 @@ std::uint32_t Switch::least_loaded(std::span<const std::uint16_t> ports, const P
   return best;
 }
 
-inline std::uint32_t Switch::route(const Packet& packet) {
-  const std::span<const std::uint16_t> ports = forwarding_->toward(packet.to.edge);
-  if (ports.empty()) return packet.to.port;
-  const auto count = static_cast<std::uint32_t>(ports.size());
-  switch (routing_) {
-    case Routing::ecmp:
-      return ports[((scramble(packet.label ^ salt_) >> 32U) * count) >> 32U];
-    case Routing::by_destination:
-      return ports[packet.label / forwarding_->stride % count];
-    case Routing::spray:
-      return ports[random_.below(count)];
-    default:
-      return count == 1 ? ports[0] : least_loaded(ports, packet);
-  }
+// Hashed and static routes depend on the packet alone, so a whole batch is looked up at once, in
+// a loop with no branch to mispredict. At a leaf, up or down is a coin's toss.
+void Switch::route_ahead(std::span<const Packet> packets, std::span<std::uint32_t> exits) const {
+  const Forwarding::Choice* const choices = forwarding_.choices.data();
+  const auto look_up = [&](auto pick) {
+    for (std::size_t index = 0; index < packets.size(); ++index) {
+      const Packet& packet = packets[index];
+      const Forwarding::Choice& choice = choices[forwarding_.choice_of_edge[packet.to.edge]];
+      const std::uint32_t onward =
+          forwarding_.ports[choice.first + pick(packet.label, choice.count)];
+      exits[index] = onward | (packet.to.port & choice.is_local);
+    }
+  };
+  if (routing_ == Routing::ecmp)
+    look_up(
+        [salt = static_cast<std::uint32_t>(salt_ | 1U)](std::uint32_t label, std::uint64_t count) {
+          return ((label * salt) * count) >> 32U;
+        });
+  else
+    look_up([stride = forwarding_.stride](std::uint32_t label, std::uint32_t count) {
+      return label / stride % std::max(1U, count);
+    });
+}
+
+std::uint32_t Switch::route_now(const Packet& packet) {
+  const std::span<const std::uint16_t> ports = forwarding_.toward(packet.to.edge);
+  if (ports.size() <= 1) return ports.empty() ? packet.to.port : ports.front();
+  if (routing_ == Routing::spray)
+    return ports[random_.below(static_cast<std::uint32_t>(ports.size()))];
+  return least_loaded(ports, packet);
 }
 
 inline bool Switch::admit_with_pfc(const Packet& packet) {
@@ -163,7 +185,7 @@ inline bool Switch::admit_with_pfc(const Packet& packet) {
 inline bool Switch::admit(const Packet& packet, std::size_t queue) {
   if (flow_control_ == FlowControl::pfc) return admit_with_pfc(packet);
   // Without flow control, a queue may grow as long as the buffer that is still free.
-  if (flow_control_ == FlowControl::none && queues_.bytes(queue) + packet.size > shared_free_) {
+  if (flow_control_ == FlowControl::none && queues_[queue].bytes() + packet.size > shared_free_) {
     ++counters_.dropped_for_buffer;
     return false;
   }
@@ -175,39 +197,66 @@ inline bool Switch::admit(const Packet& packet, std::size_t queue) {
   return true;
 }
 
-inline void Switch::forward(const Packet& packet) {
+inline void Switch::forward(const Packet& packet, std::uint32_t port, unsigned lane) {
   const Time now = packet.time;
-  const std::uint32_t port = route(packet);
-  if (packet.lane == urgent_lane) {
-    egress_.send_ahead(port, packet, now);
-  } else if (egress_.is_open(port, packet.lane, now)) {
+  if (egress_.is_open(port, lane, now)) {
     egress_.send(port, packet, now);
     if (flow_control_ == FlowControl::credits) repay_credits(packet, now);
-  } else if (const std::size_t queue = port * lanes_ + packet.lane; admit(packet, queue)) {
-    queues_.push(queue, packet);
-    egress_.note_waiting(port, packet.lane, now);
+  } else if (const std::size_t queue = port * lanes_ + lane; admit(packet, queue)) {
+    queues_[queue].push(packet);
+    egress_.note_waiting(port, lane, now);
   } else if (packet.kind == Kind::data) {
     ++counters_.dropped;
   }
 }
 
-// At one instant, departures come before arrivals.
-Time Switch::run(const Arrivals& arrivals, Time end) {
-  for (std::size_t rank = 0;; ++rank) {
-    const bool last = rank == arrivals.size();
-    depart_until(last ? end - 1 : arrivals[rank].time);
-    if (last) return egress_.clock().next_time();
-    if (const Packet& packet = arrivals[rank]; packet.is_link_frame())
-      egress_.obey(packet);
-    else
-      forward(packet);
+[[gnu::noinline]] void Switch::take_other(const Packet& packet, std::uint32_t port) {
+  if (packet.is_link_frame()) {
+    egress_.obey(packet);
+  } else if (packet.lane == urgent_lane) {
+    egress_.send(port, packet, packet.time);
+    egress_.note_overtaken(port, packet.time);
+  } else {
+    forward(packet, port, packet.lane);
   }
+}
+
+// At one instant, departures come before arrivals.
+template <typename Route>
+[[gnu::flatten]] void Switch::take_all(const Arrivals& arrivals, Route route) {
+  const Packet* const packets = arrivals.packets().data();
+  for (const std::size_t index : arrivals.in_order()) {
+    const Packet& packet = packets[index];
+    depart_until(packet.time);
+    if (packet.lane == 0 && !packet.is_link_frame()) [[likely]]
+      forward(packet, route(packet, index), 0);
+    else
+      take_other(packet, packet.is_link_frame() ? 0 : route(packet, index));
+  }
+}
+
+Time Switch::run(Arrivals& arrivals, Time end) {
+  if (routing_ == Routing::ecmp || routing_ == Routing::by_destination) {
+    const std::span<std::uint32_t> exits = arrivals.notes();
+    route_ahead(arrivals.packets(), exits);
+    take_all(arrivals, [exits](const Packet&, std::size_t index) { return exits[index]; });
+  } else {
+    take_all(arrivals, [this](const Packet& packet, std::size_t) { return route_now(packet); });
+  }
+  depart_until(end - 1);
+  return egress_.clock().next_time();
+}
+
+std::int64_t Switch::data_packets_held() const {
+  std::int64_t held = 0;
+  for (const PacketQueue& queue : queues_) held += queue.count_data_packets();
+  return held;
 }
 
 Bytes Switch::queue_peak(std::uint32_t port) const {
   std::int64_t peak = 0;
   for (std::uint32_t lane = 0; lane < lanes_; ++lane)
-    peak = std::max(peak, queues_.peak(port * lanes_ + lane));
+    peak = std::max(peak, queues_[port * lanes_ + lane].peak());
   return {peak};
 }
 

@@ -6,25 +6,25 @@
 #include "base/random.h"
 #include "sim/packet/arrivals.h"
 #include "sim/packet/egress.h"
-#include "sim/packet/packet_queues.h"
+#include "sim/packet/packet_queue.h"
 #include "sim/routes.h"
 
 namespace weft::sim::packet {
 
 // An output-queued switch with a shared buffer. Packets are charged to the port and lane that they
-// came by, from the end of the pipeline until they start to leave.
+// came by, from the end of the pipeline until they enter the port's transmit FIFO.
 class Switch {
  public:
   Switch(const Network& network, const Routes& routes, NodeId node, Random random,
          Mailbox& mailbox);
 
   // Runs one window. Returns when the switch next has something to do unprompted.
-  Time run(const Arrivals& arrivals, Time end);
+  Time run(Arrivals& arrivals, Time end);
 
   [[nodiscard]] const Egress& egress() const { return egress_; }
   [[nodiscard]] const Counters& counters() const { return counters_; }
   [[nodiscard]] Bytes queue_peak(std::uint32_t port) const;
-  [[nodiscard]] std::int64_t data_packets_held() const { return queues_.count_data_packets(); }
+  [[nodiscard]] std::int64_t data_packets_held() const;
 
  private:
   struct Ingress {
@@ -36,9 +36,14 @@ class Switch {
     bool paused = false;
   };
 
+  void depart(Time now);
   void depart_until(Time limit);
-  void forward(const Packet& packet);
-  std::uint32_t route(const Packet& packet);
+  template <typename Route>
+  void take_all(const Arrivals& arrivals, Route route);
+  void take_other(const Packet& packet, std::uint32_t port);
+  void forward(const Packet& packet, std::uint32_t port, unsigned lane);
+  void route_ahead(std::span<const Packet> packets, std::span<std::uint32_t> exits) const;
+  std::uint32_t route_now(const Packet& packet);
   std::uint32_t least_loaded(std::span<const std::uint16_t> ports, const Packet& packet);
   bool admit(const Packet& packet, std::size_t queue);
   bool admit_with_pfc(const Packet& packet);
@@ -50,9 +55,9 @@ class Switch {
   Ingress& ingress_of(const Packet& packet) { return ingress_[packet.port * lanes_ + packet.lane]; }
 
   Egress egress_;
-  PacketQueues queues_;
+  std::vector<PacketQueue> queues_;
   std::vector<Ingress> ingress_;
-  const Forwarding* forwarding_;
+  Forwarding forwarding_;
   const mechanism::Settings* settings_;
   mechanism::FlowControl flow_control_;
   mechanism::Routing routing_;

@@ -38,7 +38,7 @@ class Timers {
 
   [[nodiscard]] Time next_time() const { return next_; }
 
-  void set(Time time, Alarm alarm, std::uint32_t subject) {
+  [[gnu::noinline]] void set(Time time, Alarm alarm, std::uint32_t subject) {
     heap_.push({time, ++serial_, subject, alarm});
     next_ = std::min(next_, time);
   }

@@ -34,7 +34,7 @@ inline void Transport::join_line(std::uint32_t queue_pair) {
   line.tail = queue_pair;
 }
 
-void Transport::offer(std::uint32_t queue_pair, Time now) {
+[[gnu::noinline]] void Transport::offer(std::uint32_t queue_pair, Time now) {
   const Sender& sender = schedule_->senders[queue_pair];
   if (sender.in_line) return;
   join_line(queue_pair);
@@ -50,11 +50,11 @@ void Transport::post_message(const Connection& connection, Time now) {
 }
 
 // For a sender that has just left the head of its line.
-inline bool Transport::try_to_send(std::uint32_t queue_pair, Time now) {
+inline void Transport::try_to_send(std::uint32_t queue_pair, Time now) {
   Sender& sender = schedule_->senders[queue_pair];
   if (sender.next == sender.posted || sender.failed) [[unlikely]] {
     sender.in_line = false;
-    return false;
+    return;
   }
   const bool ends_message = sender.next + 1 == sender.message_end;
   const auto size = static_cast<std::uint16_t>(
@@ -63,18 +63,11 @@ inline bool Transport::try_to_send(std::uint32_t queue_pair, Time now) {
     Dcqcn& limiter = limiters_[sender.limiter];
     if (const Time ready = limiter.ready_at(now); ready > now) {
       timers_.set(ready, Alarm::rate_limit, queue_pair);
-      return false;
+      return;
     }
     limiter.on_sent(size, now);
   }
-  egress_.send(sender.port,
-               {.queue_pair = queue_pair,
-                .number = sender.next,
-                .label = sender.label,
-                .to = sender.to,
-                .size = size,
-                .lane = sender.lane},
-               now);
+  egress_.send(sender, {size, Kind::data, sender.lane}, queue_pair, sender.next, now);
   ++counters_.sent;
   counters_.retransmitted += sender.next < sender.highest ? 1 : 0;
   sender.highest = std::max(sender.highest, ++sender.next);
@@ -82,12 +75,11 @@ inline bool Transport::try_to_send(std::uint32_t queue_pair, Time now) {
   sender.last_heard = now;
   if (sender.next < sender.posted) {
     join_line(queue_pair);
-    return true;
+    return;
   }
   sender.in_line = false;
   if (!std::exchange(sender.timer_set, true))
     timers_.set(now + settings_->timeout.count(), Alarm::timeout, queue_pair);
-  return true;
 }
 
 void Transport::depart(Time now) {
@@ -95,11 +87,16 @@ void Transport::depart(Time now) {
   const unsigned lane = egress_.take_turn(port);
   const std::size_t index = port * lanes_ + lane;
   Line& line = lines_[index];
-  bool sent = !held_replies_.empty(index);
-  if (sent) egress_.send(port, held_replies_.pop(index), now);
-  while (!sent && line.head != none)
-    sent = try_to_send(std::exchange(line.head, schedule_->senders[line.head].behind), now);
-  egress_.end_turn(port, lane, line.head != none || !held_replies_.empty(index), now);
+  PacketQueue& replies = held_replies_[index];
+  bool waiting = true;
+  do {
+    if (!replies.empty()) [[unlikely]]
+      egress_.send(port, replies.pop(), now);
+    else
+      try_to_send(std::exchange(line.head, schedule_->senders[line.head].behind), now);
+    waiting = line.head != none || !replies.empty();
+  } while (waiting && egress_.has_room(port, now) && !egress_.is_blocked(port, lane));
+  egress_.end_turn(port, lane, waiting, now);
 }
 
 void Transport::on_rate_limit(std::uint32_t queue_pair, Time now) {
@@ -144,7 +141,7 @@ inline void Transport::on_acknowledgement(const Packet& packet) {
   }
 }
 
-void Transport::on_cnp(const Packet& packet) {
+[[gnu::noinline]] void Transport::on_cnp(const Packet& packet) {
   Sender& sender = schedule_->senders[packet.queue_pair];
   if (sender.limiter == none) {
     sender.limiter = static_cast<std::uint32_t>(limiters_.size());
@@ -157,25 +154,27 @@ void Transport::on_cnp(const Packet& packet) {
 inline void Transport::reply(Kind kind, const Packet& to) {
   Receiver& receiver = schedule_->receivers[to.queue_pair];
   const bool urgent = kind == Kind::cnp || settings_->ack_priority;
-  const Packet packet{.queue_pair = to.queue_pair,
-                      .number = receiver.expected,
-                      .label = receiver.label,
-                      .to = receiver.to,
-                      .size = static_cast<std::uint16_t>(settings_->ack_size.count),
-                      .kind = kind,
-                      .lane = urgent ? urgent_lane : receiver.lane};
+  const auto size = static_cast<std::uint16_t>(settings_->ack_size.count);
   if (kind != Kind::cnp) receiver.acknowledged = receiver.expected;
   if (urgent || (!egress_.is_blocked(receiver.port, receiver.lane) &&
-                 held_replies_.empty(line_of(receiver)))) {
-    egress_.send_ahead(receiver.port, packet, to.time);
-  } else {
-    held_replies_.push(line_of(receiver), packet);
-    egress_.note_waiting(receiver.port, receiver.lane, to.time);
+                 held_replies_[line_of(receiver)].empty())) [[likely]] {
+    egress_.send(receiver, {size, kind, urgent ? urgent_lane : receiver.lane}, to.queue_pair,
+                 receiver.expected, to.time);
+    egress_.note_overtaken(receiver.port, to.time);
+    return;
   }
+  held_replies_[line_of(receiver)].push({.queue_pair = to.queue_pair,
+                                         .number = receiver.expected,
+                                         .label = receiver.label,
+                                         .to = receiver.to,
+                                         .size = size,
+                                         .kind = kind,
+                                         .lane = receiver.lane});
+  egress_.note_waiting(receiver.port, receiver.lane, to.time);
 }
 
 // A message has arrived once every queue pair has its share.
-void Transport::finish_message(const Receiver& receiver, Time now) {
+[[gnu::noinline]] void Transport::finish_message(const Receiver& receiver, Time now) {
   Connection& connection = schedule_->connections[receiver.connection];
   const std::span shares(&schedule_->receivers[connection.first_queue_pair],
                          connection.queue_pairs);
@@ -204,7 +203,7 @@ inline void Transport::advance(Receiver& receiver, const Packet& packet) {
   if (acknowledge) reply(Kind::ack, packet);
 }
 
-bool Transport::accept_early(Receiver& receiver, const Packet& packet) {
+[[gnu::noinline]] bool Transport::accept_early(Receiver& receiver, const Packet& packet) {
   if (!out_of_order_) {
     if (!std::exchange(receiver.nak_sent, true)) reply(Kind::nak, packet);
     return false;

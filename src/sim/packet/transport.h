@@ -6,7 +6,7 @@
 #include "sim/packet/dcqcn.h"
 #include "sim/packet/early_packets.h"
 #include "sim/packet/egress.h"
-#include "sim/packet/packet_queues.h"
+#include "sim/packet/packet_queue.h"
 #include "sim/packet/schedule.h"
 #include "sim/packet/timers.h"
 
@@ -43,7 +43,7 @@ class Transport {
 
   void join_line(std::uint32_t queue_pair);
   void offer(std::uint32_t queue_pair, Time now);
-  bool try_to_send(std::uint32_t queue_pair, Time now);
+  void try_to_send(std::uint32_t queue_pair, Time now);
   void on_acknowledgement(const Packet& packet);
   void on_cnp(const Packet& packet);
 
@@ -59,8 +59,8 @@ class Transport {
 
   Egress egress_;
   Timers timers_;
-  std::vector<Line> lines_;    // Senders with something to send, by port and lane.
-  PacketQueues held_replies_;  // Acknowledgements for a blocked lane.
+  std::vector<Line> lines_;                // Senders with something to send, by port and lane.
+  std::vector<PacketQueue> held_replies_;  // Acknowledgements for a blocked lane.
   std::vector<Dcqcn> limiters_;
   std::vector<EarlyPackets> early_;
   std::vector<std::uint32_t> idle_early_;

@@ -14,10 +14,11 @@ endif()
 # Fused multiply-adds would make results differ between processors.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers -Werror -ffp-contract=off)
-# These follow the optimizer into library code and misfire there, differently in each GCC release.
+# These misfire, in library code too, and differently in each GCC release.
 # The sanitizers and clang-tidy's analyzer cover the same ground.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  add_compile_options(-Wno-maybe-uninitialized -Wno-stringop-overflow -Wno-restrict)
+  add_compile_options(-Wno-maybe-uninitialized -Wno-stringop-overflow -Wno-restrict
+                      -Wno-dangling-reference)
 endif()
 
 find_package(CLI11 REQUIRED)

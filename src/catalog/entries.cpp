@@ -119,6 +119,7 @@ std::vector<int> read_nic_slots(const Node* list, int nics) {
   std::iota(in_order.begin(), in_order.end(), 1);
   if (!list) return in_order;
   std::vector<int> slots;
+  slots.reserve(nics);
   for (const Node& item : list->children) slots.push_back(item.as<int>());
   if (!std::ranges::is_permutation(slots, in_order))
     throw InputError(list->at, fmt::format("'nic_slots' does not place {} NICs", nics),

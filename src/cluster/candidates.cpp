@@ -32,7 +32,7 @@ Pins read_pins(const Node& entry) {
   const Pins pins{entry.get<int>("leaves"), entry.get<int>("spines"), entry.get<int>("cores"),
                   entry.get<int>("uplinks"), entry.get<int>("tiers")};
   for (const auto& [key, tiers] : {std::pair{"uplinks", 2}, {"spines", 2}, {"cores", 3}})
-    if (entry.find(key) && pins.tiers.value_or(3) < tiers)
+    if (entry.find(key) != nullptr && pins.tiers.value_or(3) < tiers)
       throw InputError(entry[key].key_at,
                        fmt::format("a fabric of {} has no {}", counted(*pins.tiers, "tier"), key),
                        fmt::format("remove '{}' or 'tiers'", key));

@@ -59,7 +59,7 @@ std::vector<Group> read_groups(const Node& servers, const catalog::Catalog& cata
     const Node* name = entry->find("name");
     const Node* nic = entry->find("nic");
     Group group{name ? name->text : server.name, server,
-                nic ? catalog.nics.named(*nic) : *catalog.nics.find(server.nic)};
+                catalog.nics.named(nic ? *nic : catalog.document["servers"][server.name]["nic"])};
     if (std::ranges::any_of(groups, [&](const Group& earlier) {
           return lower_case(earlier.name) == lower_case(group.name);
         }))

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/error.h"
 #include "catalog/parts.h"
 #include "fabric/fabric.h"
 
@@ -29,7 +30,9 @@ struct Faceplate {
       : cages(model.cages.count),
         down_per_cage(ports_at(model.modes, down)),
         up_per_cage(ports_at(model.modes, up)),
-        manager_ports(model.manager_ports) {}
+        manager_ports(model.manager_ports) {
+    ensure(down_per_cage > 0 && up_per_cage > 0, "a switch is used at speeds that it has");
+  }
 
   [[nodiscard]] int radix() const { return cages * down_per_cage; }
 

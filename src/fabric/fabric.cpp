@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace weft::fabric {
 namespace {
@@ -21,7 +22,8 @@ void ensure_ports_apart(const Fabric& fabric, const Device& device) {
   std::ranges::sort(ports, {}, [](const Port& port) { return std::pair(port.cage, port.part); });
   const Port* previous = nullptr;
   for (const Port& port : ports) {
-    ensure(port.cage < cages && port.part < port.parts, "a port lies within its device");
+    ensure(std::cmp_less(port.cage, cages) && port.part < port.parts,
+           "a port lies within its device");
     if (previous && previous->cage == port.cage)
       ensure(previous->parts == port.parts && previous->part != port.part, "no port is used twice");
     previous = &port;
@@ -55,8 +57,8 @@ const End& Fabric::far_end(DeviceId from, std::uint32_t port) const {
 
 bool Fabric::is_manager_port(const End& end) const {
   const Device& device = devices[end.device];
-  return is_switch(device.role) &&
-         device.ports[end.port].cage >= switch_models[device.model].cages.count;
+  return is_switch(device.role) && std::cmp_greater_equal(device.ports[end.port].cage,
+                                                          switch_models[device.model].cages.count);
 }
 
 std::string Fabric::model_name(DeviceId device) const {

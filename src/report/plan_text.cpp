@@ -32,9 +32,9 @@ std::string title_of(const Plan& plan) {
 }
 
 std::string switches_of(const Part& part) {
-  std::vector<std::string> names;
-  for (int tier = 0; tier < part.design.census.tiers(); ++tier)
-    names.push_back(part.design.hardware.switches.at(tier).name);
+  std::vector<std::string> names(part.design.census.tiers());
+  for (std::size_t tier = 0; tier < names.size(); ++tier)
+    names[tier] = part.design.hardware.switches.at(tier).name;
   if (std::ranges::count(names, names.front()) == std::ssize(names)) names.resize(1);
   return joined(names, ", ");
 }

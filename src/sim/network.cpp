@@ -167,7 +167,7 @@ class Builder {
       for (const Port& port : node.ports) {
         if (lack(port) <= Bytes{0}) continue;
         ++count;
-        if (!worst || lack(port) > lack(*worst)) worst = &port;
+        if (worst == nullptr || lack(port) > lack(*worst)) worst = &port;
       }
     }
     if (!worst) return;

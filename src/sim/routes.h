@@ -61,7 +61,7 @@ class Routes {
 
  private:
   [[nodiscard]] std::vector<std::uint16_t> distances_from(std::span<const NodeId> sources) const;
-  void fill_table(NodeId node);
+  void fill_table(NodeId id);
   void set_strides();
 
   const Network* network_;

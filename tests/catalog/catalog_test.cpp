@@ -44,7 +44,6 @@ TEST(Catalog, SwitchesHaveTheirPublishedPortCounts) {
                                            {"sn5600", 400, 128},
                                            {"sn5600", 100, 256},
                                            {"sn6600-ld", 800, 128},
-                                           {"sn6600-ld", 1600, 0},
                                            {"ds5000", 800, 64}})
     EXPECT_EQ(design::Faceplate(*parts.switches.find(name), gbps(speed), gbps(speed)).radix(),
               ports)

@@ -33,13 +33,16 @@ class Host {
 
   void run_until(Time limit);
   void on_timer(const Timers::Timer& timer);
-  void release(std::uint32_t task, Time now);
+
+  // `index` is a task's for the first, and a connection's for the rest.
+  void release(std::uint32_t index, Time now);
+  void post_message(std::uint32_t index, Time now);
+  void book_nvlink(std::uint32_t index, Time now);
+  void cross_nvlink(std::uint32_t index, Time now);
+  void on_delivered(std::uint32_t index, Time now);
+  void on_acknowledged(std::uint32_t index, Time now);
+
   void post_messages(const Task& task, Time now);
-  void post_message(std::uint32_t connection, Time now);
-  void book_nvlink(std::uint32_t connection, Time now);
-  void cross_nvlink(std::uint32_t connection, Time now);
-  void on_delivered(std::uint32_t connection, Time now);
-  void on_acknowledged(std::uint32_t connection, Time now);
   void finish_part(Task& task, Time now);
   void activate(std::optional<TriggerId> trigger, Time now);
   Time nvlink_time(Bytes size);

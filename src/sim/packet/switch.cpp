@@ -142,7 +142,8 @@ void Switch::route_ahead(std::span<const Packet> packets, std::span<std::uint32_
   if (routing_ == Routing::ecmp)
     look_up(
         [salt = static_cast<std::uint32_t>(salt_ | 1U)](std::uint32_t label, std::uint64_t count) {
-          return ((label * salt) * count) >> 32U;
+          const std::uint32_t hash = label * salt;
+          return (hash * count) >> 32U;
         });
   else
     look_up([stride = forwarding_.stride](std::uint32_t label, std::uint32_t count) {
@@ -160,16 +161,16 @@ std::uint32_t Switch::route_now(const Packet& packet) {
 
 inline bool Switch::admit_with_pfc(const Packet& packet) {
   Ingress& ingress = ingress_of(packet);
-  if (!ingress.paused && packet.size <= shared_free_ && ingress.held + packet.size <= pause_level())
-      [[likely]] {
-    ingress.held += packet.size;
-    shared_free_ -= packet.size;
+  const std::int64_t size = packet.size;
+  if (!ingress.paused && size <= shared_free_ && ingress.held + size <= pause_level()) [[likely]] {
+    ingress.held += size;
+    shared_free_ -= size;
     return true;
   }
-  const bool fits = ingress.in_headroom + packet.size <= ingress.limit;
+  const bool fits = ingress.in_headroom + size <= ingress.limit;
   if (fits) {
-    ingress.held += packet.size;
-    ingress.in_headroom += packet.size;
+    ingress.held += size;
+    ingress.in_headroom += size;
   } else {
     ++counters_.dropped_for_headroom;
   }

@@ -115,7 +115,7 @@ void Transport::on_timeout(std::uint32_t queue_pair, Time now) {
     return;
   }
   ++counters_.timeouts;
-  sender.failed = sender.retries++ == settings_->retries;
+  sender.failed = std::cmp_equal(sender.retries++, settings_->retries);
   seek(sender, sender.acknowledged);
   offer(queue_pair, now);
 }

@@ -93,3 +93,11 @@ switches:
     latency: 750 ns
     estimated: [buffer, latency]
     source: github.com/opencomputeproject/OCP-OCDAI-training-fabric@de057e89
+  sn2201:
+    description: NVIDIA Spectrum SN2201, for management; its four QSFP28 uplinks are not listed
+    protocol: ethernet
+    cages: {count: 48, form: RJ45, lanes: 1}
+    modes: [1x1G]
+    buffer: 16 MB
+    estimated: [buffer]
+    source: github.com/sonic-net/sonic-buildimage@086b03bd, device/mellanox

@@ -7,7 +7,7 @@ fabrics:
   hybrid:
     - {serves: [train], technology: infiniband, switch: q3400-ra, speed: 800G}
     - {serves: [serve], technology: roce, switch: sn5600, speed: 400G}
-  ethernet: {technology: roce, switch: sn5600, speed: 200G, planes: 2, oversubscription: "2:1"}
+  ethernet: {technology: roce, switch: sn5600, speed: 400G, oversubscription: "2:1"}
 chosen: hybrid
 workloads:
   experts: {collective: all-to-all, size: 8 MiB, group: train}

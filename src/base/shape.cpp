@@ -98,11 +98,26 @@ void validate_record(const Node& node, const Shape& shape) {
                        unknown_key_hint(child, shape));
   for (const Node& child : node.children)
     validate(child, *std::ranges::find(shape.parts, child.key, &Shape::key));
-  for (const Shape& field : shape.parts)
-    if (field.required && !node.find(field.key))
-      throw InputError(node.key.empty() ? node.at : node.key_at,
-                       fmt::format("the key '{}' is missing", field.key),
-                       fmt::format("add '{}': {}", field.key, field.description));
+  for (const Shape& field : shape.parts) {
+    if (!field.required || node.find(field.key) != nullptr) continue;
+    const bool from_set = !node.key.empty() && node.key_at.line == 0;
+    throw InputError(node.key.empty() ? node.at : node.key_at,
+                     from_set ? fmt::format("this makes a new {}, which lacks '{}'",
+                                            in_quotes(node.key), field.key)
+                              : fmt::format("the key '{}' is missing", field.key),
+                     fmt::format("{}add '{}': {}", from_set ? "check the name, or " : "", field.key,
+                                 field.description));
+  }
+}
+
+void validate_entry_name(const Node& entry, const Shape& shape) {
+  validate_name(entry.key, entry.key_at);
+  const Shape& record = shape.kind == Kind::either ? shape.parts.front() : shape;
+  if (entry.kind == Node::Kind::scalar &&
+      std::ranges::count(record.parts, entry.key, &Shape::key) > 0)
+    throw InputError(entry.key_at,
+                     fmt::format("a name of your own must come before '{}'", entry.key),
+                     fmt::format("write it like ours: {{{}: ...}}", entry.key));
 }
 
 void validate_items(const Node& node, const Shape& shape) {
@@ -113,7 +128,7 @@ void validate_items(const Node& node, const Shape& shape) {
                      fmt::format("{} has {} entries", label_of(node), node.children.size()),
                      fmt::format("give at most {:g}", shape.most));
   for (const Node& child : node.children) {
-    if (shape.kind == Kind::table) validate_name(child.key, child.key_at);
+    if (shape.kind == Kind::table) validate_entry_name(child, shape.parts.front());
     validate(child, shape.parts.front());
   }
 }

@@ -188,6 +188,17 @@ Node& list_item(Node& list, const std::string& step, const Position& at) {
                    suggest(step, names));
 }
 
+// Up to the first dot, unless a longer name that exists has dots of its own.
+std::string first_step(const Node& parent, std::string_view path) {
+  std::string step(path.substr(0, path.find('.')));
+  for (const Node& child : parent.children) {
+    const std::string name =
+        parent.kind == Node::Kind::map ? child.key : child.get<std::string>("name").value_or("");
+    if (name.size() > step.size() && (path == name || path.starts_with(name + "."))) step = name;
+  }
+  return step;
+}
+
 // Makes the key if it is missing; the shape judges later whether it belongs.
 Node& child_named(Node& parent, const std::string& step, const Position& at) {
   if (parent.kind == Node::Kind::list) return list_item(parent, step, at);
@@ -237,8 +248,9 @@ void apply_assignment(Node& root, std::string_view assignment) {
 
   Node* parent = &root;
   Node* target = &root;
-  std::istringstream steps(path);
-  for (std::string step; std::getline(steps, step, '.');) {
+  for (std::string_view rest = path; !rest.empty();) {
+    const std::string step = first_step(*target, rest);
+    rest.remove_prefix(std::min(rest.size(), step.size() + 1));
     parent = target;
     target = &child_named(*parent, step, at);
   }

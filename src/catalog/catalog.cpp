@@ -78,6 +78,16 @@ void add_file(Node& document, const Node& file) {
 
 }  // namespace
 
+const Technology& Catalog::technology(const Node& name) const {
+  std::vector<std::string> of_protocol;
+  for (const Technology& one : technologies.parts)
+    if (is_word(name, protocol_names(one.protocol))) of_protocol.push_back(one.name);
+  if (technologies.find(name.text) != nullptr || of_protocol.empty())
+    return technologies.named(name);
+  throw InputError(name.at, in_quotes(name.text) + " is a protocol, which several technologies use",
+                   "use " + listed(of_protocol, "or"));
+}
+
 Catalog load(const std::vector<Node>& user_files) {
   Catalog catalog;
   Node& document = catalog.document;

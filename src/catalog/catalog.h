@@ -41,6 +41,9 @@ struct Catalog {
   Section<Nic> nics{"NIC"};
   Section<Technology> technologies{"technology"};
   Node document{};  // Every entry as written, overlays and `like` applied.
+
+  // As `technologies.named`, with a better hint for one who names a protocol.
+  [[nodiscard]] const Technology& technology(const Node& name) const;
 };
 
 // The built-in entries, then each of the user's files on top. An entry with a known name changes

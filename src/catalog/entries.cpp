@@ -61,7 +61,7 @@ Shape server_shape() {
       required("nics", integer(1, 64), "compute NICs in a server or tray"),
       required("cages", cages_shape(), "the compute cages: count, form and lanes"),
       field("nic_slots", list(integer(1, 64)), "each NIC's place on the faceplate, from 1"),
-      field("scale_up", scale_up, "NVLink or its like"),
+      field("scale_up", either({scale_up, choice({"none"})}), "NVLink or its like"),
       field("trays_per_rack", integer(1, 64), "for a rack-scale system: trays on one NVLink"),
   });
 }
@@ -149,12 +149,12 @@ Switch read_switch(const Node& entry) {
   for (const Mode& mode : part.modes) {
     if (part.cages.lanes % mode.ports != 0)
       throw InputError(
-          entry["modes"].at,
+          entry.key_at,
           fmt::format("{} lanes cannot be split {}", part.cages.lanes, to_string(mode)),
           "the ports of a mode must divide the cage's lanes");
     if (mode.ports * part.cages.count > most_switch_ports)
       throw InputError(
-          entry["modes"].at,
+          entry.key_at,
           fmt::format("{} gives more than {} ports", to_string(mode), most_switch_ports),
           "remove the mode");
   }
@@ -180,15 +180,15 @@ Server read_server(const Node& entry) {
   entry.read("nics", part.nics);
   entry.read("trays_per_rack", part.trays_per_rack);
   part.cages = read_cages(entry["cages"]);
-  if (const Node* link = entry.find("scale_up"))
+  if (const Node* link = entry.find("scale_up"); link != nullptr && link->kind == Node::Kind::map)
     part.scale_up = {(*link)["bandwidth"].as<Rate>(), link->get<double>("efficiency").value_or(1),
                      (*link)["latency"].as<Duration>()};
   if (part.gpus % part.nics != 0)
-    throw InputError(entry["nics"].at,
+    throw InputError(entry.key_at,
                      fmt::format("{} GPUs cannot share {} NICs evenly", part.gpus, part.nics),
-                     "describe several ports for one GPU as one NIC, and use 'planes'");
+                     "set 'nics' to a divisor of 'gpus'; several ports for one GPU are one NIC");
   if (part.nics % part.cages.count != 0 || part.cages.lanes % (part.nics / part.cages.count) != 0)
-    throw InputError(entry["nics"].at,
+    throw InputError(entry.key_at,
                      fmt::format("{} NICs cannot share {} cages of {} lanes evenly", part.nics,
                                  part.cages.count, part.cages.lanes),
                      "correct 'nics' or 'cages'");

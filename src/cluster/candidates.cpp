@@ -63,7 +63,7 @@ Layout read_layout(const Node& keys, const FabricSpec& spec) {
 
 FabricSpec read_fabric(const Node& entry, const catalog::Catalog& catalog) {
   FabricSpec spec;
-  spec.technology = catalog.technologies.named(entry["technology"]);
+  spec.technology = catalog.technology(entry["technology"]);
   spec.mechanisms = spec.technology.mechanisms;
   mechanism::apply(entry, spec.mechanisms);
   read_switches(entry, catalog, spec);

@@ -80,6 +80,10 @@ enum class Operation : std::uint8_t {
 inline constexpr Names<Operation, 6> operation_names{
     {"all-reduce", "all-gather", "reduce-scatter", "all-to-all", "broadcast", "send-recv"}};
 
+constexpr bool uses_ring(Operation operation) {
+  return operation != Operation::all_to_all && operation != Operation::send_recv;
+}
+
 enum class Pattern : std::uint8_t { permutation, incast, all_to_all };
 inline constexpr Names<Pattern, 3> pattern_names{{"permutation", "incast", "all-to-all"}};
 

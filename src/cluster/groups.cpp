@@ -26,6 +26,17 @@ std::int64_t server_count(const Node& entry, const catalog::Server& server) {
   return in_gpus ? given / server.gpus : given;
 }
 
+// Another NIC goes into the same slot, which is taken to be no faster than the model's own NIC's.
+catalog::Nic nic_of(const Node& entry, const catalog::Server& server,
+                    const catalog::Catalog& catalog) {
+  const catalog::Nic& own = catalog.nics.named(catalog.document["servers"][server.name]["nic"]);
+  const Node* name = entry.find("nic");
+  if (!name) return own;
+  catalog::Nic nic = catalog.nics.named(*name);
+  if (own.pcie) nic.pcie = std::min(*own.pcie, nic.pcie.value_or(*own.pcie));
+  return nic;
+}
+
 }  // namespace
 
 const Node& exactly_one_of(const Node& map, const std::vector<std::string>& keys) {
@@ -57,9 +68,7 @@ std::vector<Group> read_groups(const Node& servers, const catalog::Catalog& cata
   for (const Node* entry : servers.each()) {
     const catalog::Server& server = catalog.servers.named((*entry)["model"]);
     const Node* name = entry->find("name");
-    const Node* nic = entry->find("nic");
-    Group group{name ? name->text : server.name, server,
-                catalog.nics.named(nic ? *nic : catalog.document["servers"][server.name]["nic"])};
+    Group group{name ? name->text : server.name, server, nic_of(*entry, server, catalog)};
     if (std::ranges::any_of(groups, [&](const Group& earlier) {
           return lower_case(earlier.name) == lower_case(group.name);
         }))

@@ -62,11 +62,7 @@ Cluster read(const Node& root, const std::filesystem::path& path) {
   if (const Node* workloads = root.find("workloads"))
     for (const Node& entry : workloads->children)
       cluster.workloads.push_back(read_workload(entry, cluster.groups));
-  for (const std::string_view key : unused_keys)
-    if (root.find(key))
-      cluster.findings.push_back({Severity::warning, "key-not-used", std::string(key),
-                                  fmt::format("this version of weft does not act on '{}'", key),
-                                  "read no result as taking it into account"});
+  cluster.findings = doubts_about(root, cluster);
   return cluster;
 }
 

@@ -25,4 +25,7 @@ Candidate read_candidate(const Node& entry, const std::vector<Group>& groups,
 
 Workload read_workload(const Node& entry, const std::vector<Group>& groups);
 
+// Warnings about keys that are legal, but have no effect or are likely not what was meant.
+Findings doubts_about(const Node& root, const Cluster& cluster);
+
 }  // namespace weft::cluster

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <limits>
+
 #include "base/words.h"
 
 namespace weft::design {
@@ -37,9 +39,41 @@ Rate common_speed(const FabricSpec& spec, const std::vector<Group>& groups,
 std::array<catalog::Switch, 3> choose_switches(const FabricSpec& spec,
                                                const std::vector<Group>& groups) {
   if (spec.switches) return *spec.switches;
-  const catalog::Switch& best = *std::ranges::max_element(
-      spec.switch_choices, {}, [&](const auto& one) { return common_speed(spec, groups, one); });
+  const catalog::Switch& best =
+      *std::ranges::max_element(spec.switch_choices, {}, [&](const catalog::Switch& one) {
+        return std::pair(common_speed(spec, groups, one),
+                         spec.speed && ports_at(one.modes, *spec.speed) > 0);
+      });
   return {best, best, best};
+}
+
+Rate total_of(const Mode& mode) { return mode.speed * mode.ports; }
+
+// The planes and speed that connect the most, among those that the leaf and every NIC can run.
+Mode widest_common_mode(const FabricSpec& spec, const std::vector<Group>& groups) {
+  Mode best{0};
+  for (const catalog::Switch& leaf :
+       spec.switches ? std::vector{spec.switches->front()} : spec.switch_choices) {
+    for (const Mode& offered : leaf.modes) {
+      Mode mode{std::numeric_limits<int>::max(), offered.speed};
+      for (const std::size_t group : spec.serves)
+        mode.ports = std::min(
+            mode.ports, ports_at(groups[group].nic.modes(spec.technology.protocol), mode.speed));
+      if (std::pair(total_of(mode), mode.speed) > std::pair(total_of(best), best.speed))
+        best = mode;
+    }
+  }
+  return best;
+}
+
+// How to connect at least `wanted` of every NIC.
+std::string advice_for(const FabricSpec& spec, const std::vector<Group>& groups, Rate wanted) {
+  const Mode common = widest_common_mode(spec, groups);
+  if (total_of(common) >= wanted)
+    return fmt::format("set speed: {} and planes: {}", to_string(common.speed), common.ports);
+  return spec.serves.size() > 1
+             ? "give groups with unlike NICs fabrics of their own, or change the switch"
+             : "change the switch";
 }
 
 void check_protocols(const FabricSpec& spec, const std::vector<Group>& groups,
@@ -66,23 +100,21 @@ void check_switch(const catalog::Switch& model, Rate speed, Remarks& remarks) {
                    "change the speed or the switch");
 }
 
-void check_nic(const FabricSpec& spec, const catalog::Nic& nic, Rate speed, Remarks& remarks) {
+void check_nic(const FabricSpec& spec, const std::vector<Group>& groups, const catalog::Nic& nic,
+               Rate speed, Remarks& remarks) {
   const std::vector<Mode>& modes = nic.modes(spec.technology.protocol);
-  const auto total = [](const Mode& mode) { return mode.speed * mode.ports; };
-  const Mode& widest = *std::ranges::max_element(modes, {}, total);
-  const std::string remedy = fmt::format("to use all of it, set speed: {} and planes: {}",
-                                         to_string(widest.speed), widest.ports);
+  const Rate full = total_of(*std::ranges::max_element(modes, {}, total_of));
   const Mode wanted{spec.planes, speed};
   if (ports_at(modes, speed) < spec.planes)
     remarks.refuse("speed-unavailable",
                    fmt::format("{} cannot run {} as {}; it runs {}", nic.name, to_string(wanted),
                                catalog::protocol_names(spec.technology.protocol), mode_list(modes)),
-                   remedy);
-  else if (total(wanted) < total(widest))
+                   advice_for(spec, groups, Rate{1}));
+  else if (total_of(wanted) < full)
     remarks.add(Severity::warning, "nic-bandwidth-unused",
-                fmt::format("the fabric connects {} of each {}'s {}", to_string(total(wanted)),
-                            nic.name, to_string(total(widest))),
-                remedy);
+                fmt::format("the fabric connects {} of each {}'s {}", to_string(total_of(wanted)),
+                            nic.name, to_string(full)),
+                "to use all of it, " + advice_for(spec, groups, full));
 }
 
 }  // namespace
@@ -95,13 +127,17 @@ std::optional<Hardware> choose_hardware(const FabricSpec& spec, const std::vecto
 
   const catalog::Switch& leaf = hardware.switches[0];
   hardware.speed = spec.speed.value_or(common_speed(spec, groups, leaf));
-  if (hardware.speed == Rate{}) hardware.speed = leaf.modes.front().speed;  // To explain why not.
+  if (hardware.speed == Rate{})
+    return remarks.refuse("speed-unavailable",
+                          fmt::format("there is no speed at which {} and every NIC can make {}",
+                                      leaf.name, counted(spec.planes, "plane")),
+                          advice_for(spec, groups, Rate{1}));
   hardware.uplink_speed = spec.uplink_speed.value_or(hardware.speed);
   check_switch(leaf, hardware.speed, remarks);
   for (const catalog::Switch& model : hardware.switches)
     check_switch(model, hardware.uplink_speed, remarks);
   for (const std::size_t group : spec.serves)
-    check_nic(spec, groups[group].nic, hardware.speed, remarks);
+    check_nic(spec, groups, groups[group].nic, hardware.speed, remarks);
   if (has_error(remarks.findings)) return std::nullopt;
   return hardware;
 }

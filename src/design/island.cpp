@@ -61,10 +61,19 @@ std::vector<Split> splits_for_free_leaves(const Brief& brief, Split widest) {
                           brief.hardware.leaf().downlinks_beside(uplinks)),
                  uplinks};
   };
-  std::vector<Split> splits{brief.pins.uplinks ? split_with(*brief.pins.uplinks) : widest};
-  if (!brief.pins.uplinks && brief.oversubscription[0] > 1)
+  std::vector<Split> splits{widest};
+  if (const std::optional<int> pinned = brief.pins.uplinks) {
+    // Few uplinks oversubscribe a leaf; they do not shrink it below a non-blocking one.
+    const Faceplate leaf = brief.hardware.leaf();
+    const Split usual =
+        widest_split(leaf, port_ratio(brief) / std::max(1.0, brief.oversubscription[0]));
+    splits = {{std::max(split_with(*pinned).downlinks,
+                        std::min(usual.downlinks, leaf.downlinks_beside(*pinned))),
+               *pinned}};
+  } else if (brief.oversubscription[0] > 1) {
     for (int uplinks = widest.uplinks - 1; uplinks >= divide_up(widest.uplinks, 3); --uplinks)
       splits.push_back(split_with(uplinks));
+  }
   std::erase_if(splits, [](const Split& split) { return split.downlinks < 1; });
   return splits;
 }

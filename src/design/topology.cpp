@@ -86,6 +86,10 @@ void remark_on_design(const FabricSpec& spec, const Design& design, std::size_t 
                 fmt::format("the pinned counts give {:.3g}:1, not the {:.3g}:1 asked for",
                             design.census.oversubscription, asked),
                 "pin more switches, or set 'oversubscription' to accept it");
+  if (!has_cores && spec.oversubscription[1] != 1)
+    remarks.add(Severity::warning, "key-not-used",
+                "the spines' oversubscription has no effect, since the fabric needs no cores",
+                "oversubscribe the leaves instead, or set tiers: 3");
   if (islands > 1)
     remarks.add(Severity::warning, "rails-apart",
                 fmt::format("the rails form {} separate networks, and NICs in different ones "

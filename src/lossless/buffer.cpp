@@ -63,6 +63,7 @@ SwitchBuffer divide_buffer(Bytes buffer, const std::vector<Ingress>& ports, Dura
       port.headroom_needed = headroom_needed(ports[index], pipeline, packet);
       port.headroom = settings.pfc.headroom.value_or(port.headroom_needed);
     }
+    division.asked = division.asked + (port.headroom + port.credits) * lanes;
   }
   level_down(division.ports, &PortBuffer::headroom, Bytes{buffer.count / lanes});
   level_down(division.ports, &PortBuffer::credits, Bytes{buffer.count / lanes});

@@ -23,12 +23,13 @@ struct PortBuffer {
 struct SwitchBuffer {
   Bytes shared{};  // What is left after headroom.
   std::vector<PortBuffer> ports{};
+  Bytes asked{};  // By all ports' headroom and credits, before they were cut to fit.
 };
 
 // What can still arrive once a switch decides to pause a port.
 Bytes headroom_needed(const Ingress& port, Duration pipeline, Bytes largest_packet);
 
-// If the headroom does not fit, the ports with the most get less than they need.
+// If headroom or credits do not fit, the ports with the most get less.
 SwitchBuffer divide_buffer(Bytes buffer, const std::vector<Ingress>& ports, Duration pipeline,
                            const mechanism::Settings& settings);
 

@@ -151,4 +151,20 @@ void apply(const Node& keys, Settings& settings) {
                      fmt::format("give at least {} B", least.count));
 }
 
+Findings idle_keys(const Node& keys, const Settings& settings) {
+  Findings findings;
+  const auto check = [&](std::string_view key, bool applies, std::string_view needs) {
+    if (applies || keys.find(key) == nullptr) return;
+    findings.push_back({Severity::warning, "key-not-used", to_string(keys[key].key_at),
+                        fmt::format("'{}' has no effect without {}", key, needs),
+                        "set that too, or remove the key"});
+  };
+  const bool dcqcn = settings.congestion_control == CongestionControl::dcqcn;
+  check("pfc", settings.flow_control == FlowControl::pfc, "flow_control: pfc");
+  check("credit_buffer", settings.flow_control == FlowControl::credits, "flow_control: credits");
+  check("ecn", dcqcn, "congestion_control: dcqcn");
+  check("dcqcn", dcqcn, "congestion_control: dcqcn");
+  return findings;
+}
+
 }  // namespace weft::mechanism

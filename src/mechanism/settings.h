@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/finding.h"
 #include "base/node.h"
 #include "base/shape.h"
 #include "base/units.h"
@@ -92,5 +93,8 @@ std::vector<Shape> fields();
 
 // Changes what `keys` names, and ignores keys that are not among `fields()`.
 void apply(const Node& keys, Settings& settings);
+
+// Warnings about those of `keys` that have no effect under the final settings.
+Findings idle_keys(const Node& keys, const Settings& settings);
 
 }  // namespace weft::mechanism

@@ -102,8 +102,11 @@ class MatrixReader {
     return start;
   }
 
-  void read_flow_key(std::size_t index, Flow& flow) {
+  // Returns the words that it took: the key and its value, which `msg` may lack.
+  std::size_t read_flow_key(std::size_t index, Flow& flow) {
     const std::string key = lower_case(lines_.word(index));
+    const bool bare =
+        key == "msg" && (index + 1 == lines_.size() || !parse_integer(lines_.word(index + 1)));
     if (key == "size") {
       flow.size = {lines_.integer(index + 1, "the size", 1, largest_flow.count)};
     } else if (key == "start") {
@@ -115,7 +118,7 @@ class MatrixReader {
     } else if (key == "recv_done_trigger") {
       flow.on_received = trigger_at(index + 1).position;
     } else if (key == "id" || key == "prio" || key == "msg") {
-      static_cast<void>(lines_.integer(index + 1, key, 0, largest_id));
+      if (!bare) static_cast<void>(lines_.integer(index + 1, key, 0, largest_id));
       if (key != "id")
         add_once(findings_, {Severity::note, "input-ignored", file_.name,
                              fmt::format("'{}' is left out, as it is by htsim's RoCE", key),
@@ -124,6 +127,7 @@ class MatrixReader {
       refuse_word(index, {"id", "size", "start", "trigger", "send_done_trigger",
                           "recv_done_trigger", "prio", "msg"});
     }
+    return bare ? 1 : 2;
   }
 
   void read_flow() {
@@ -131,7 +135,7 @@ class MatrixReader {
     const std::size_t arrow = ends.find("->");
     Flow flow{gpu_named(lines_, ends.substr(0, arrow), topology_),
               gpu_named(lines_, ends.substr(arrow + 2), topology_), Bytes{}, Duration{-1}};
-    for (std::size_t index = 1; index < lines_.size(); index += 2) read_flow_key(index, flow);
+    for (std::size_t index = 1; index < lines_.size();) index += read_flow_key(index, flow);
     if (flow.size == Bytes{})
       throw InputError(lines_.at(), "the flow has no size", "add 'size' and its bytes");
     if ((flow.start >= Duration{0}) == flow.started_by.has_value())

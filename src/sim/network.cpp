@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/words.h"
 
@@ -153,6 +154,13 @@ class Builder {
     const lossless::SwitchBuffer division =
         lossless::divide_buffer(buffer, ports, node.latency, settings);
     node.shared_buffer = division.shared;
+    if (division.asked > buffer && !std::exchange(told_of_buffer_, true))
+      network_.findings.push_back(
+          {Severity::warning, "buffer-short", "",
+           fmt::format("flow control asks for {} of {}'s buffer of {}; its ports get equal shares "
+                       "instead, and with credits never less than a packet each",
+                       to_string(division.asked), fabric_.devices[id].name, to_string(buffer)),
+           "use a larger buffer, or less headroom, fewer credits or fewer lanes"});
     for (std::size_t port = 0; port < ports.size(); ++port)
       node.ports[port].buffer = division.ports[port];
   }
@@ -184,6 +192,7 @@ class Builder {
   std::vector<NicId> first_nic_;
   std::vector<NodeId> node_of_;
   std::uint32_t last_domain_ = 0;
+  bool told_of_buffer_ = false;
 };
 
 }  // namespace

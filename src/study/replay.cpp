@@ -59,13 +59,14 @@ Settings peer_settings(const catalog::Technology& technology, const observe::Top
   return settings;
 }
 
-void apply_assignments(const std::vector<std::string>& assignments, Settings& settings) {
+Findings apply_assignments(const std::vector<std::string>& assignments, Settings& settings) {
   Node keys;
   keys.kind = Node::Kind::map;
   keys.at.source = "--set";
   for (const std::string& assignment : assignments) apply_assignment(keys, assignment);
   validate(keys, shapes::record(mechanism::fields()));
   mechanism::apply(keys, settings);
+  return mechanism::idle_keys(keys, settings);
 }
 
 std::string stem_of(const TextFile& file) {
@@ -77,16 +78,17 @@ std::string stem_of(const TextFile& file) {
 Plan replay(const Replay& request, const Options& options) {
   const catalog::Catalog catalog = catalog::load();
   const catalog::Technology& technology =
-      catalog.technologies.named({Node::Kind::scalar, {"--technology"}, request.technology});
+      catalog.technology({Node::Kind::scalar, {"--technology"}, request.technology});
   const observe::Scenario scenario =
       observe::read_scenario(request.topology, request.traffic, request.htsim_start_unit);
   const auto* flows = std::get_if<observe::FlowList>(&scenario.traffic);
   Settings settings = peer_settings(technology, scenario.topology);
   if (flows) settings.virtual_lanes = workload::lanes_used(*flows);
-  apply_assignments(request.assignments, settings);
+  const Findings idle = apply_assignments(request.assignments, settings);
 
   const sim::Network network = sim::view_network(scenario.topology.fabric, settings);
   Plan plan{.name = stem_of(request.topology), .seed = options.seed, .findings = scenario.findings};
+  plan.findings.insert(plan.findings.end(), idle.begin(), idle.end());
   Run& run = plan.runs.emplace_back(
       Run{.fabric = technology.name,
           .workload = stem_of(request.traffic),

@@ -55,8 +55,7 @@ void run_collective(Trial& trial, const sim::Network& network, const workload::R
 
   const Duration latency = workload::ring_latency(network, ranks, collective);
   const Operation operation = collective.operation;
-  trial.run.algorithm =
-      operation == Operation::all_to_all || operation == Operation::send_recv ? "direct" : "ring";
+  trial.run.algorithm = uses_ring(operation) ? "ring" : "direct";
   if (operation == Operation::all_reduce && network.hosts > 2 && trial.run.finished() &&
       2 * latency > *trial.run.result->time)
     trial.findings.push_back(

@@ -14,7 +14,7 @@ using sim::Network;
 constexpr Duration launch_latency = std::chrono::nanoseconds{6600};
 constexpr Bytes largest_slice = kibibytes(512);
 
-// Below this, a second slice hides less latency than it costs in short packets.
+// Below this, more slices hide less latency than they cost in short packets.
 constexpr Bytes smallest_slice = kibibytes(32);
 
 // Twice what NVLink can feed from 400G NICs; more would only add messages.
@@ -58,8 +58,19 @@ Ranks ring_of(const std::vector<Domain>& domains, std::size_t channel) {
 
 // The hops that one piece of data makes.
 std::int64_t ring_steps(Operation operation, std::int64_t ranks) {
-  if (operation == Operation::all_to_all || operation == Operation::send_recv) return 0;
+  if (!uses_ring(operation)) return 0;
   return (operation == Operation::all_reduce ? 2 : 1) * (ranks - 1);
+}
+
+// As many as are wanted, if that keeps them between the smallest and the largest.
+std::int64_t slices_of(std::int64_t bytes, std::int64_t wanted) {
+  return std::max(std::min(wanted, bytes / smallest_slice.count),
+                  divide_up(bytes, largest_slice.count));
+}
+
+sim::Repeat send_to_next(const Ranks& ranks, Bytes size) {
+  const std::int64_t slices = slices_of(size.count, 8);
+  return {ranks, Bytes{divide_up(size.count, slices)}, slices, slices};
 }
 
 std::vector<sim::Repeat> rings_for(const Network& network, const Ranks& ranks,
@@ -77,8 +88,8 @@ std::vector<sim::Repeat> rings_for(const Network& network, const Ranks& ranks,
 
   const std::int64_t chunk =
       divide_up(collective.size.count, shares * static_cast<std::int64_t>(channels));
-  const std::int64_t slices = std::max<std::int64_t>(chunk >= 2 * smallest_slice.count ? 2 : 1,
-                                                     divide_up(chunk, largest_slice.count));
+  // A chain is empty at first, so it needs a slice for every hop to keep them all busy.
+  const std::int64_t slices = slices_of(chunk, chain ? std::ssize(ranks) : 2);
   const std::int64_t steps = chain ? 1 : ring_steps(collective.operation, std::ssize(ranks));
   std::vector<sim::Repeat> rings;
   for (std::size_t channel = 0; channel < channels; ++channel) {
@@ -108,7 +119,7 @@ std::vector<sim::StepId> add_collective(sim::Program& program, const Network& ne
     add(sim::Exchange{ranks, Bytes{divide_up(collective.size.count, std::ssize(ranks))},
                       collective.pxn ? sim::Path::rail : sim::Path::shortest});
   else if (collective.operation == Operation::send_recv)
-    add(sim::Repeat{ranks, collective.size});
+    add(send_to_next(ranks, collective.size));
   else
     for (sim::Repeat& ring : rings_for(network, ranks, collective)) add(std::move(ring));
   return steps;

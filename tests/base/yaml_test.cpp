@@ -77,5 +77,11 @@ TEST(TextFile, AFailedWriteLeavesNothingBehind) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path("")), {}), 1);
 }
 
+TEST(Yaml, AnAssignmentFindsNamesWithDots) {
+  Node root = parse_yaml({"f", "v1.2: {n: 1}\n"});
+  apply_assignment(root, "v1.2.n=2");
+  EXPECT_EQ(root["v1.2"].get<int>("n"), 2);
+}
+
 }  // namespace
 }  // namespace weft::test

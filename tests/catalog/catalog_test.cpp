@@ -31,8 +31,9 @@ TEST(Catalog, HasTheNamedPartsEachWithASource) {
   expect_all(parts.servers, "servers",
              {"dgx-a100", "dgx-h100", "dgx-h200", "dgx-b200", "dgx-b300", "gb200-nvl72",
               "gb300-nvl72", "dgx-rubin-nvl8", "vera-rubin-nvl72"});
-  expect_all(parts.switches, "switches",
-             {"qm8700", "qm9700", "q3400-ra", "sn5600", "sn6600-ld", "n9500-64oc", "ds5000"});
+  expect_all(
+      parts.switches, "switches",
+      {"qm8700", "qm9700", "q3400-ra", "sn5600", "sn6600-ld", "n9500-64oc", "ds5000", "sn2201"});
   expect_all(parts.nics, "nics", {"connectx-6", "connectx-7", "connectx-8", "bluefield-3"});
 }
 
@@ -87,6 +88,13 @@ TEST(Catalog, RefusesBadEntriesAtTheirPlace) {
            {"nics: {x: {pcie: 63 GB/s}}", "has no ports"},
        })
     EXPECT_THAT(error_of([entries = entries] { with(entries); }), HasSubstr(message));
+}
+
+TEST(Catalog, ACopyIsJudgedAtTheUsersLineAndMayDropNvlink) {
+  EXPECT_THAT(error_of([] { with("servers: {s: {like: dgx-h100, gpus: 4}}"); }),
+              HasSubstr("ours.yaml:2:11: error: 4 GPUs cannot share 8 NICs"));
+  EXPECT_EQ(with("servers: {s: {like: dgx-h100, scale_up: none}}").servers.find("s")->scale_up,
+            std::nullopt);
 }
 
 }  // namespace

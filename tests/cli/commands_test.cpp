@@ -130,7 +130,7 @@ TEST_F(Command, KeysThatAreNotActedOnAreSaidToBe) {
                              "--set", "workloads.shuffle={training: {model: llama-3.1-70b}}",
                              "--set", "fabrics.ndr.sharp=true"});
   EXPECT_EQ(plan.code, 3);
-  for (const char* text : {"[key-not-used] site", "no model of training", "no model of SHARP"})
+  for (const char* text : {"does not act on 'site'", "no model of training", "no model of SHARP"})
     EXPECT_THAT(plan.out, HasSubstr(text));
 }
 

@@ -173,5 +173,35 @@ TEST(ClusterFile, DamageIsReadOrRefusedWithAPlace) {
   EXPECT_GT(refused, 200);
 }
 
+TEST(ClusterFile, ExplainsUsualSlips) {
+  EXPECT_THAT(refusal(cluster_text(b200, "technology: ethernet")),
+              HasSubstr("is a protocol, which several technologies use; use roce, "));
+  EXPECT_THAT(refusal(std::string(two_groups) + "  technology: roce\n"),
+              HasSubstr("hall.yaml:6:3: error: a name of your own must come before 'technology'"));
+}
+
+TEST(ClusterFile, WarnsOfKeysWithoutEffectAndUnlikelyValues) {
+  for (const auto& [fabric, message] : {
+           std::pair{"technology: infiniband, pfc: {xoff: 1 MB}",
+                     "'pfc' has no effect without flow_control: pfc"},
+           {"technology: roce, credit_buffer: 1 MB", "without flow_control: credits"},
+           {"technology: roce, congestion_control: none, ecn: {min: 1}", "'ecn' has no effect"},
+           {"technology: roce, oversubscription: '1:3'", "for fewer uplinks, write 3:1"},
+           {"technology: roce, oversubscription: {spine: 4}", "the fabric needs no cores"},
+           {"technology: roce, mtu: 9000", "limit to 4096 B"},
+       }) {
+    const Findings findings = designed(b200, fabric).findings;
+    ASSERT_EQ(findings.size(), 1) << fabric;
+    EXPECT_THAT(findings[0].message + "; " + findings[0].remedy, HasSubstr(message));
+  }
+}
+
+TEST(ClusterFile, AFasterNicKeepsTheServersSlot) {
+  EXPECT_EQ(cluster_from(cluster_text("model: dgx-a100, count: 2, nic: connectx-7", roce))
+                .groups[0]
+                .nic.pcie,
+            gbps(252));
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -250,5 +250,30 @@ TEST(TopologyProperty, AnyRequestIsBuiltSoundlyOrRefusedForItsPins) {
   EXPECT_GT(built, 150);
 }
 
+TEST(Topology, AdviceHoldsForEveryNicOfAMixedFabric) {
+  const auto findings_with = [](const std::string& keys) {
+    return study::design_candidates(
+               cluster_from(
+                   "weft: 1\nservers: [{model: dgx-h100, count: 2}, {model: dgx-a100, count: 2}]\n"
+                   "fabrics: {f: {technology: infiniband, " +
+                   keys + "}}"),
+               {})
+        .findings;
+  };
+  EXPECT_THAT(text_of(findings_with(""), "nic-bandwidth-unused"),
+              HasSubstr("fabrics of their own"));
+  EXPECT_THAT(text_of(findings_with("speed: 400G"), "speed-unavailable"),
+              testing::AllOf(HasSubstr("connectx-6 cannot run"),
+                             HasSubstr("set speed: 200G and planes: 1")));
+  EXPECT_THAT(text_of(findings_with("planes: 4"), "speed-unavailable"),
+              HasSubstr("can make 4 planes"));
+}
+
+TEST(Topology, FewPinnedUplinksOversubscribeFullLeaves) {
+  const study::Plan plan = on_ndr(128, "uplinks: 8");
+  EXPECT_THAT(switches(plan), ElementsAre(32, 4, 0));
+  EXPECT_THAT(text_of(plan.findings, "oversubscribed"), HasSubstr("4:1"));
+}
+
 }  // namespace
 }  // namespace weft::test

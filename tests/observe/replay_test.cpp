@@ -104,6 +104,13 @@ TEST(HtsimTrigger, ABarrierWaitsForItsCount) {
               HasSubstr("1 flow (host-4 to host-5)"));
 }
 
+TEST(Htsim, MessagesOfAReusedConnectionRunAsFlows) {
+  const study::Plan plan =
+      on_one_leaf("0->1 id 1 msg start 0 size 10\n0->1 id 1 msg 2 start 0 size 20\n");
+  EXPECT_EQ(result_of(plan).counters.bytes_delivered, 30);
+  EXPECT_THAT(codes_of(plan.findings), ElementsAre("input-ignored"));
+}
+
 TEST(Hpcc, StopsAtItsCountsAndTimesFromTheFirstStart) {
   const study::Plan plan = replayed(
       star(3) + "src dst rate delay error_rate\n",

@@ -164,5 +164,13 @@ TEST(Credits, ACycleOfBuffersIsReportedAsDeadlock) {
   EXPECT_THAT(text_of(plan.findings, "deadlock"), HasSubstr("7 flows (host-0 to host-3, "));
 }
 
+TEST(Credits, ABufferThatCannotHoldThemIsReported) {
+  const study::Plan plan = replayed(star(4), "2\n1 0 3 100 4000000 0\n2 0 3 100 4000000 0\n",
+                                    "infiniband", {"credit_buffer=1MB", "buffer=1MB"});
+  EXPECT_THAT(text_of(plan.findings, "buffer-short"),
+              HasSubstr("asks for 4 MB of switch-4's buffer of 1 MB"));
+  EXPECT_LE(result_of(plan).queue_peak, Bytes{2 * 250'000LL});
+}
+
 }  // namespace
 }  // namespace weft::test

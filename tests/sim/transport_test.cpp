@@ -129,7 +129,7 @@ TEST(GoBackN, ADeadLinkFailsTheFlowAfterItsRetries) {
 TEST(GoBackN, ARunStopsAtTheEnginesTimeLimit) {
   const study::Plan plan = replayed(star(2, "400Gbps 1us 1"), "1\n0 1 3 100 100 0\n", "roce",
                                     {"retries=255", "timeout=20s"});
-  EXPECT_THAT(codes_of(plan.findings), testing::ElementsAre("out-of-time"));
+  EXPECT_THAT(codes_of(plan.findings), testing::ElementsAre("link-errors", "out-of-time"));
 }
 
 TEST(GoBackN, ALossyFabricDropsAndSaysSo) {

@@ -115,5 +115,17 @@ TEST(Traffic, TooManyFlowsAreRefusedAtOnce) {
   EXPECT_FALSE(plan.runs[0].finished());
 }
 
+TEST(SendRecv, ChangesRailWithoutWaitingForTheWholeMessage) {
+  EXPECT_NEAR(bus(simulated(h100(2), infiniband, "collective: send-recv, size: 256 MiB")), nic_rate,
+              0.01 * nic_rate);
+}
+
+// 64 MiB at NVLink's rate, and 255 hops of which 31 cross the network in about 4 us.
+TEST(Broadcast, ALongChainCostsLittleMoreThanItsHops) {
+  const double least = 67.1e6 / 370e3 + 224 * 0.6 + 31 * 4;
+  EXPECT_NEAR(time_us(simulated(h100(32), infiniband, "collective: broadcast, size: 64 MiB")),
+              least, 0.25 * least);
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -92,6 +92,12 @@ void report_drops(const Counters& counters, Findings& findings) {
                                     "headroom full",
                                     counted(counters.dropped_for_headroom, "packet")),
                         "raise pfc.headroom, or leave it unset to have it sized from each link"});
+  if (counters.corrupted > 0)
+    findings.push_back(
+        {Severity::warning, "link-errors", "",
+         fmt::format("link errors destroyed {}, and senders waited out {}",
+                     counted(counters.corrupted, "packet"), counted(counters.timeouts, "timeout")),
+         "lower the links' error rate, or 'timeout'"});
   if (counters.dropped_for_buffer > 0)
     findings.push_back(
         {Severity::warning, "buffer-drops", "",
@@ -132,14 +138,16 @@ void report_unfinished(const FinalState& state, Findings& findings) {
                                &Sender::failed);
   };
   const auto in_flight = [](const Connection& one) { return one.posted > one.delivered; };
-  report("no-path", "had no path", "join the rails with spines, or keep traffic on one: same_rail",
+  report("no-path", "had no path",
+         "connect their NICs; on a rail-only fabric, give traffic same_rail: true, and run "
+         "collectives on one group of servers with NVLink",
          [](const Connection& connection) { return connection.stranded; });
   report("flow-failed", "gave up after too many timeouts",
          "remove the cause of loss or blocking, or raise 'timeout' or 'retries'", failed);
   if (state.out_of_time)
     findings.push_back({Severity::warning, "out-of-time", "",
                         "the run passed the engine's limit of 30 simulated minutes",
-                        "use a smaller size, or a shorter timeout"});
+                        "use a smaller size, a shorter timeout or earlier start times"});
   else if (const std::int64_t held = data_packets_held(state); held > 0)
     report("deadlock",
            fmt::format("stopped with {} blocked by flow control", counted(held, "packet")),

@@ -8,7 +8,8 @@ constexpr std::int64_t credit_frame_size = 8;
 
 std::int64_t time_per_byte(Rate rate) { return serialization_time(Bytes{1 << 16}, rate).count(); }
 
-// A cut-through switch forwards at the first bit, unless a faster port would then run out of bits.
+// A cut-through switch forwards at the first bit, unless a faster port would then run out of bits:
+// then it lags by this much.
 std::int64_t lag_per_byte(const Network& network, const Port& port) {
   const Node& peer = network.nodes[port.peer];
   if (!peer.cut_through) return 0;

@@ -3,6 +3,9 @@
 // batch, orders them and runs them against its own queues while those are in cache. There is no
 // global list of events. Idle devices and empty windows are skipped, and a device's timers are its
 // own. Threads own fixed sets of devices and meet at a barrier after each window.
+//
+// This folder is compiled as one unit. Each device's loop is marked `flatten`, and what it rarely
+// calls `noinline`, so that a packet's whole path through a device is straight code.
 
 #include "sim/packet/engine.h"
 

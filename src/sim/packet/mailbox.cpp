@@ -1,7 +1,6 @@
 #include "sim/packet/mailbox.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace weft::sim::packet {
 
@@ -9,9 +8,10 @@ Mailbox::Mailbox(std::size_t nodes, Time window, Time horizon)
     : nodes_(nodes),
       words_(divide_up(nodes, 64)),
       window_(window),
-      slots_(std::bit_ceil(std::min<std::size_t>(most_slots, horizon / window + 2))),
+      slots_(std::min<std::size_t>(most_slots, horizon / window + 2)),
       span_(slots_ * window),
       reciprocal_(divide_up(std::uint64_t{1} << 48U, window)),
+      current_slot_(slots_ - 1),
       start_(-window),
       batches_(slots_ * nodes),
       cursors_(slots_ * nodes),
@@ -21,7 +21,7 @@ Mailbox::Mailbox(std::size_t nodes, Time window, Time horizon)
 
 void Mailbox::point_rows() {
   for (std::size_t ahead = 0; ahead < slots_; ++ahead)
-    rows_[ahead] = cursors_.data() + ((current_ + ahead) & (slots_ - 1)) * nodes_;
+    rows_[ahead] = cursors_.data() + slot_after(ahead) * nodes_;
 }
 
 [[gnu::noinline]] Packet& Mailbox::make_room(std::uint32_t node, Time time) {
@@ -50,7 +50,7 @@ void Mailbox::wake(std::uint32_t node, Time time) {
 
 std::optional<std::int64_t> Mailbox::next_window() const {
   for (std::size_t ahead = 1; ahead < slots_; ++ahead) {
-    const std::span words(active_.data() + slot_at(ahead * window_) * words_, words_);
+    const std::span words(active_.data() + slot_after(ahead) * words_, words_);
     if (std::ranges::any_of(words, [](std::uint64_t word) { return word != 0; }))
       return current_ + static_cast<std::int64_t>(ahead);
   }
@@ -59,8 +59,9 @@ std::optional<std::int64_t> Mailbox::next_window() const {
 }
 
 void Mailbox::advance_to(std::int64_t window) {
-  std::fill_n(active_.data() + slot_at(0) * words_, words_, 0);
+  std::fill_n(active_.data() + current_slot_ * words_, words_, 0);
   current_ = window;
+  current_slot_ = static_cast<std::size_t>(window) % slots_;
   start_ = window * window_;
   point_rows();
   while (!later_.empty() && later_.begin()->first < window + static_cast<std::int64_t>(slots_)) {

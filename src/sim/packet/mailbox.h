@@ -43,14 +43,14 @@ class Mailbox {
 
   // The devices with work in the current window, 64 to a word.
   [[nodiscard]] std::span<const std::uint64_t> active() const {
-    return {active_.data() + slot_at(0) * words_, words_};
+    return {active_.data() + current_slot_ * words_, words_};
   }
 
   // Takes the device's batch for the current window. It stays valid until the window ends.
   std::span<const Packet> take(std::uint32_t node) {
     const Packet* end = std::exchange(rows_[0][node], {}).next;
     if (!end) return {};
-    return {batches_[slot_at(0) * nodes_ + node].data(), end};
+    return {batches_[current_slot_ * nodes_ + node].data(), end};
   }
 
   [[nodiscard]] std::optional<std::int64_t> next_window() const;
@@ -75,8 +75,13 @@ class Mailbox {
     return (time * reciprocal_) >> 48U;
   }
 
+  [[nodiscard]] std::size_t slot_after(std::size_t windows) const {
+    const std::size_t slot = current_slot_ + windows;
+    return slot < slots_ ? slot : slot - slots_;
+  }
+
   [[nodiscard]] std::size_t slot_at(std::uint64_t ahead) const {
-    return (current_ + windows_in(ahead)) & (slots_ - 1);
+    return slot_after(windows_in(ahead));
   }
 
   Packet& make_room(std::uint32_t node, Time time);
@@ -93,6 +98,7 @@ class Mailbox {
   std::uint64_t span_;
   std::uint64_t reciprocal_;
   std::int64_t current_ = -1;
+  std::size_t current_slot_;
   Time start_;
   std::vector<std::vector<Packet>> batches_;
   std::vector<Cursor> cursors_;

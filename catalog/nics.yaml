@@ -1,6 +1,8 @@
 # PCIe rates are a x16 slot's after line coding. The latency is what remains, at each end, of the
 # same-leaf figures in "Insights into DeepSeek-V3" (ISCA 2025, table 5) once the switch and two
 # links are taken away: 1.1 us for InfiniBand and 1.2 us for RoCE.
+# The sources confirm each card's fastest mode and ConnectX-8's 2x400G. Other splits are assumed from
+# its lanes, and may need another variant of the card.
 weft: 1
 nics:
   connectx-6:

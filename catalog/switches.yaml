@@ -9,7 +9,7 @@ switches:
     cages: {count: 40, form: QSFP56, lanes: 4}
     modes: [1x200G, 2x100G]
     latency: 130 ns
-    estimated: [latency]
+    estimated: [modes, latency]  # The source shows 1x200G only.
     source: github.com/netbox-community/devicetype-library, device-types/Mellanox/QM8790.yaml
   qm9700:
     description: NVIDIA Quantum-2 QM9700, NDR InfiniBand
@@ -26,7 +26,7 @@ switches:
     modes: [2x800G, 2x400G]
     manager_ports: 1
     latency: 200 ns
-    estimated: [latency]
+    estimated: [modes, latency]  # The sources show 2x800G only.
     source:
       - github.com/netbox-community/devicetype-library, device-types/Nvidia/Q3400-RA.yaml
       - docs.nvidia.com/networking/display/800g200gpam4list

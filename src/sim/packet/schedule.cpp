@@ -12,7 +12,7 @@
 namespace weft::sim::packet {
 namespace {
 
-// Each takes about 170 bytes.
+// Each takes about 200 bytes.
 constexpr std::int64_t most_queue_pairs = 20'000'000;
 constexpr std::int64_t most_sequence_numbers = std::int64_t{1} << 31;
 

@@ -20,10 +20,12 @@ std::string mode_list(const std::vector<Mode>& modes) {
   return listed(words, "or");
 }
 
-bool nics_run(const FabricSpec& spec, const std::vector<Group>& groups, Rate speed) {
-  return std::ranges::all_of(spec.serves, [&](std::size_t group) {
-    return ports_at(groups[group].nic.modes(spec.technology.protocol), speed) >= spec.planes;
-  });
+// The most ports of this speed that every NIC can make.
+int common_ports(const FabricSpec& spec, const std::vector<Group>& groups, Rate speed) {
+  int ports = std::numeric_limits<int>::max();
+  for (const std::size_t group : spec.serves)
+    ports = std::min(ports, ports_at(groups[group].nic.modes(spec.technology.protocol), speed));
+  return ports;
 }
 
 // The speed that the file asks for, or else the fastest; zero if the leaf and NICs share none.
@@ -31,7 +33,8 @@ Rate common_speed(const FabricSpec& spec, const std::vector<Group>& groups,
                   const catalog::Switch& leaf) {
   Rate fastest{};
   for (const Mode& mode : leaf.modes)
-    if (spec.speed.value_or(mode.speed) == mode.speed && nics_run(spec, groups, mode.speed))
+    if (spec.speed.value_or(mode.speed) == mode.speed &&
+        common_ports(spec, groups, mode.speed) >= spec.planes)
       fastest = std::max(fastest, mode.speed);
   return fastest;
 }
@@ -55,10 +58,7 @@ Mode widest_common_mode(const FabricSpec& spec, const std::vector<Group>& groups
   for (const catalog::Switch& leaf :
        spec.switches ? std::vector{spec.switches->front()} : spec.switch_choices) {
     for (const Mode& offered : leaf.modes) {
-      Mode mode{std::numeric_limits<int>::max(), offered.speed};
-      for (const std::size_t group : spec.serves)
-        mode.ports = std::min(
-            mode.ports, ports_at(groups[group].nic.modes(spec.technology.protocol), mode.speed));
+      const Mode mode{common_ports(spec, groups, offered.speed), offered.speed};
       if (std::pair(total_of(mode), mode.speed) > std::pair(total_of(best), best.speed))
         best = mode;
     }

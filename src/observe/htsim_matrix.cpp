@@ -73,8 +73,7 @@ class MatrixReader {
   }
 
   void check_nodes(std::int64_t nodes) {
-    const std::int64_t hosts =
-        std::ranges::count_if(topology_.gpu_of_node, [](auto gpu) { return gpu.has_value(); });
+    const std::int64_t hosts = topology_.gpus();
     if (nodes != hosts)
       findings_.push_back(
           {Severity::warning, "size-mismatch", file_.name,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -26,6 +27,10 @@ struct Topology {
 
   // By the file's node number: its place among the fabric's GPUs, or nothing for a switch.
   std::vector<std::optional<std::uint32_t>> gpu_of_node{};
+
+  [[nodiscard]] std::int64_t gpus() const {
+    return std::ranges::count_if(gpu_of_node, [](auto gpu) { return gpu.has_value(); });
+  }
 };
 
 struct Flow {

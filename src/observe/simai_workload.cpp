@@ -86,8 +86,7 @@ PhaseList read_simai_workload(const TextFile& file, const Topology& topology, Fi
   Lines lines(file);
   lines.expect("the policy");
   const bool micro = lower_case(lines.word(0)) == "micro";
-  const auto available =
-      std::ranges::count_if(topology.gpu_of_node, [](auto gpu) { return gpu.has_value(); });
+  const auto available = topology.gpus();
   const Parallelism split = read_header(lines, static_cast<int>(available), findings);
   const Groups tensor{split.tensor, 1};
   const Groups data{split.data(), split.tensor};

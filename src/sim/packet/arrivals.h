@@ -13,10 +13,6 @@ namespace weft::sim::packet {
 // input port, then as they were sent. No thread schedule can change that order.
 class Arrivals {
  public:
-  static constexpr unsigned index_bits = 30;
-  static constexpr unsigned port_bits = 13;
-  static constexpr std::uint64_t index_mask = (std::uint64_t{1} << index_bits) - 1;
-
   explicit Arrivals(Time window) : window_(window) {}
 
   // The packets must stay where they are while this is read.
@@ -34,6 +30,9 @@ class Arrivals {
   std::span<std::uint32_t> notes() { return {notes_.data(), packets_.size()}; }
 
  private:
+  static constexpr unsigned index_bits = 30;
+  static constexpr std::uint64_t index_mask = (std::uint64_t{1} << index_bits) - 1;
+
   void spread_by_time();
 
   Time window_;

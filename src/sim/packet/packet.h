@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <limits>
 
@@ -11,7 +12,9 @@ namespace weft::sim::packet {
 // Picoseconds since the run began. The hot paths pack it into keys, so it is a bare integer here.
 using Time = std::int64_t;
 
-inline constexpr Time never = (Time{1} << 51) - 1;
+// Sort keys pack a time and a port into 64 bits.
+inline constexpr unsigned port_bits = std::countr_zero(most_ports);
+inline constexpr Time never = (Time{1} << (64 - port_bits)) - 1;
 inline constexpr Time time_limit = Duration{std::chrono::minutes{30}}.count();
 
 inline constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();

@@ -31,8 +31,6 @@ class PortClock {
   }
 
  private:
-  static constexpr unsigned port_bits = std::countr_zero(most_ports);
-
   static constexpr std::uint64_t key_of(Time time, std::uint32_t port) {
     return (static_cast<std::uint64_t>(time) << port_bits) | port;
   }

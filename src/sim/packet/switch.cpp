@@ -23,7 +23,7 @@ Switch::Switch(const Network& network, const Routes& routes, NodeId node, Random
                Mailbox& mailbox)
     : egress_(network, node, Random(random.next()), mailbox),
       queues_(network.nodes[node].ports.size() * network.settings.virtual_lanes),
-      forwarding_(routes.forwarding(node)),
+      forwarding_(&routes.forwarding(node)),
       settings_(&network.settings),
       flow_control_(settings_->flow_control),
       routing_(settings_->routing),
@@ -129,13 +129,12 @@ std::uint32_t Switch::least_loaded(std::span<const std::uint16_t> ports, const P
 // Hashed and static routes depend on the packet alone, so a whole batch is looked up at once, in
 // a loop with no branch to mispredict. At a leaf, up or down is a coin's toss.
 void Switch::route_ahead(std::span<const Packet> packets, std::span<std::uint32_t> exits) const {
-  const Forwarding::Choice* const choices = forwarding_.choices.data();
+  const Forwarding& table = *forwarding_;
   const auto look_up = [&](auto pick) {
     for (std::size_t index = 0; index < packets.size(); ++index) {
       const Packet& packet = packets[index];
-      const Forwarding::Choice& choice = choices[forwarding_.choice_of_edge[packet.to.edge]];
-      const std::uint32_t onward =
-          forwarding_.ports[choice.first + pick(packet.label, choice.count)];
+      const Forwarding::Choice& choice = table.choices[table.choice_of_edge[packet.to.edge]];
+      const std::uint32_t onward = table.ports[choice.first + pick(packet.label, choice.count)];
       exits[index] = onward | (packet.to.port & choice.is_local);
     }
   };
@@ -146,13 +145,13 @@ void Switch::route_ahead(std::span<const Packet> packets, std::span<std::uint32_
           return (hash * count) >> 32U;
         });
   else
-    look_up([stride = forwarding_.stride](std::uint32_t label, std::uint32_t count) {
+    look_up([stride = table.stride](std::uint32_t label, std::uint32_t count) {
       return label / stride % std::max(1U, count);
     });
 }
 
 std::uint32_t Switch::route_now(const Packet& packet) {
-  const std::span<const std::uint16_t> ports = forwarding_.toward(packet.to.edge);
+  const std::span<const std::uint16_t> ports = forwarding_->toward(packet.to.edge);
   if (ports.size() <= 1) return ports.empty() ? packet.to.port : ports.front();
   if (routing_ == Routing::spray)
     return ports[random_.below(static_cast<std::uint32_t>(ports.size()))];

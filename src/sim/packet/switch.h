@@ -57,7 +57,7 @@ class Switch {
   Egress egress_;
   std::vector<PacketQueue> queues_;
   std::vector<Ingress> ingress_;
-  Forwarding forwarding_;
+  const Forwarding* forwarding_;
   const mechanism::Settings* settings_;
   mechanism::FlowControl flow_control_;
   mechanism::Routing routing_;
